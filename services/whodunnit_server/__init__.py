@@ -1,0 +1,1 @@
+"""The services of a Whodunnit cluster. Nothing in here is public."""
