@@ -1,0 +1,24 @@
+"""What the messages mean: how events add up to a view, and which actions a prompt offers.
+
+This is bookkeeping, not rules. Server and clients share it, so that they cannot disagree.
+"""
+
+from whodunnit.views.choices import Menu, answer, legal_actions, menu, unpack
+from whodunnit.views.secrets import EVERYBODY, ONLOOKER, seen_by
+from whodunnit.views.table import UnknownEventError, apply, game_of, seat_of, view_of
+
+__all__ = [
+    "EVERYBODY",
+    "ONLOOKER",
+    "Menu",
+    "UnknownEventError",
+    "answer",
+    "apply",
+    "game_of",
+    "legal_actions",
+    "menu",
+    "seat_of",
+    "seen_by",
+    "unpack",
+    "view_of",
+]
