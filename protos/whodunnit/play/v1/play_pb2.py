@@ -27,7 +27,7 @@ from whodunnit.play.v1 import record_pb2 as whodunnit_dot_play_dot_v1_dot_record
 from whodunnit.play.v1 import table_pb2 as whodunnit_dot_play_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cwhodunnit/play/v1/play.proto\x12\x11whodunnit.play.v1\x1a\x1ewhodunnit/board/v1/board.proto\x1a\x1ewhodunnit/play/v1/record.proto\x1a\x1dwhodunnit/play/v1/table.proto\"J\n\x06Ticket\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05token\x18\x03 \x01(\t\x12\x12\n\ninvitation\x18\x04 \x01(\t\"\x15\n\x13GetCatalogueRequest\"B\n\x14GetCatalogueResponse\x12*\n\x05games\x18\x01 \x03(\x0b\x32\x1b.whodunnit.play.v1.GameKind\"\xc5\x01\n\x08GameKind\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0bmin_players\x18\x02 \x01(\r\x12\x13\n\x0bmax_players\x18\x03 \x01(\r\x12\r\n\x05pawns\x18\x04 \x03(\t\x12\x0c\n\x04\x62ots\x18\x05 \x03(\t\x12\x37\n\x06levels\x18\x06 \x03(\x0b\x32\'.whodunnit.play.v1.GameKind.LevelsEntry\x1a-\n\x0bLevelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"J\n\x10ListGamesRequest\x12\'\n\x05phase\x18\x01 \x01(\x0e\x32\x18.whodunnit.play.v1.Phase\x12\r\n\x05limit\x18\x02 \x01(\r\">\n\x11ListGamesResponse\x12)\n\x05games\x18\x01 \x03(\x0b\x32\x1a.whodunnit.play.v1.Listing\"\xc5\x01\n\x07Listing\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\'\n\x05phase\x18\x03 \x01(\x0e\x32\x18.whodunnit.play.v1.Phase\x12&\n\x05seats\x18\x04 \x03(\x0b\x32\x17.whodunnit.play.v1.Seat\x12\x10\n\x08\x63\x61pacity\x18\x05 \x01(\r\x12\r\n\x05round\x18\x06 \x01(\r\x12\x14\n\x0cturn_seconds\x18\x07 \x01(\r\x12\x13\n\x0b\x63hosen_seed\x18\x08 \x01(\x08\"\x99\x01\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12+\n\x07options\x18\x02 \x01(\x0b\x32\x1a.whodunnit.play.v1.Options\x12\'\n\x04host\x18\x03 \x01(\x0b\x32\x19.whodunnit.play.v1.Player\x12\x0c\n\x04\x62ots\x18\x04 \x03(\t\x12\x0c\n\x04seed\x18\x05 \x01(\t\"?\n\x12\x43reateGameResponse\x12)\n\x06ticket\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Ticket\"u\n\x0fJoinGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\x12)\n\x06player\x18\x04 \x01(\x0b\x32\x19.whodunnit.play.v1.Player\"=\n\x10JoinGameResponse\x12)\n\x06ticket\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Ticket\"^\n\rAddBotRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\t\x12\x0c\n\x04pawn\x18\x05 \x01(\t\"\x1e\n\x0e\x41\x64\x64\x42otResponse\x12\x0c\n\x04seat\x18\x01 \x01(\r\"2\n\x10LeaveGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x13\n\x11LeaveGameResponse\"W\n\x13RemovePlayerRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\"\x16\n\x14RemovePlayerResponse\"2\n\x10StartGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x13\n\x11StartGameResponse\"A\n\x0eRematchRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x03 \x01(\x0c\"<\n\x0fRematchResponse\x12)\n\x06ticket\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Ticket\"E\n\x0fGetBoardRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\"<\n\x10GetBoardResponse\x12(\n\x05\x62oard\x18\x01 \x01(\x0b\x32\x19.whodunnit.board.v1.Board\"D\n\x0eGetViewRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\"c\n\x0fGetViewResponse\x12%\n\x04view\x18\x01 \x01(\x0b\x32\x17.whodunnit.play.v1.View\x12)\n\x06status\x18\x02 \x01(\x0b\x32\x19.whodunnit.play.v1.Status\"5\n\x13GetStatementRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"Q\n\x14GetStatementResponse\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.whodunnit.play.v1.Event\x12\x0f\n\x07\x62\x61lance\x18\x02 \x01(\r\"~\n\nActRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x11\n\tprompt_id\x18\x04 \x01(\r\x12)\n\x06\x61\x63tion\x18\x05 \x01(\x0b\x32\x19.whodunnit.play.v1.Action\"\x1f\n\x0b\x41\x63tResponse\x12\x10\n\x08position\x18\x01 \x01(\r\"p\n\x0cWatchRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\r\x12\r\n\x05stamp\x18\x05 \x01(\x07\x12\x0e\n\x06linger\x18\x06 \x01(\x08\":\n\rWatchResponse\x12)\n\x06update\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Update\"u\n\x0bPlayRequest\x12\x30\n\x05watch\x18\x01 \x01(\x0b\x32\x1f.whodunnit.play.v1.WatchRequestH\x00\x12,\n\x03\x61\x63t\x18\x02 \x01(\x0b\x32\x1d.whodunnit.play.v1.ActRequestH\x00\x42\x06\n\x04kind\"e\n\x0cPlayResponse\x12)\n\x06update\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Update\x12*\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x19.whodunnit.play.v1.Answer\";\n\x06\x41nswer\x12\x10\n\x08position\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"z\n\x06Update\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.whodunnit.play.v1.Event\x12\r\n\x05stamp\x18\x02 \x01(\x07\x12\x0c\n\x04more\x18\x03 \x01(\x08\x12)\n\x06status\x18\x04 \x01(\x0b\x32\x19.whodunnit.play.v1.Status\"O\n\x06Status\x12\x0b\n\x03you\x18\x01 \x01(\r\x12\x0c\n\x04\x61way\x18\x02 \x03(\r\x12\x14\n\x0ctime_left_ms\x18\x03 \x01(\r\x12\x14\n\x0cheartbeat_ms\x18\x04 \x01(\r\"G\n\x11\x45xportGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\"?\n\x12\x45xportGameResponse\x12)\n\x06record\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Record2\xec\n\n\x0bPlayService\x12_\n\x0cGetCatalogue\x12&.whodunnit.play.v1.GetCatalogueRequest\x1a\'.whodunnit.play.v1.GetCatalogueResponse\x12V\n\tListGames\x12#.whodunnit.play.v1.ListGamesRequest\x1a$.whodunnit.play.v1.ListGamesResponse\x12Y\n\nCreateGame\x12$.whodunnit.play.v1.CreateGameRequest\x1a%.whodunnit.play.v1.CreateGameResponse\x12S\n\x08JoinGame\x12\".whodunnit.play.v1.JoinGameRequest\x1a#.whodunnit.play.v1.JoinGameResponse\x12M\n\x06\x41\x64\x64\x42ot\x12 .whodunnit.play.v1.AddBotRequest\x1a!.whodunnit.play.v1.AddBotResponse\x12V\n\tLeaveGame\x12#.whodunnit.play.v1.LeaveGameRequest\x1a$.whodunnit.play.v1.LeaveGameResponse\x12_\n\x0cRemovePlayer\x12&.whodunnit.play.v1.RemovePlayerRequest\x1a\'.whodunnit.play.v1.RemovePlayerResponse\x12V\n\tStartGame\x12#.whodunnit.play.v1.StartGameRequest\x1a$.whodunnit.play.v1.StartGameResponse\x12P\n\x07Rematch\x12!.whodunnit.play.v1.RematchRequest\x1a\".whodunnit.play.v1.RematchResponse\x12S\n\x08GetBoard\x12\".whodunnit.play.v1.GetBoardRequest\x1a#.whodunnit.play.v1.GetBoardResponse\x12P\n\x07GetView\x12!.whodunnit.play.v1.GetViewRequest\x1a\".whodunnit.play.v1.GetViewResponse\x12_\n\x0cGetStatement\x12&.whodunnit.play.v1.GetStatementRequest\x1a\'.whodunnit.play.v1.GetStatementResponse\x12\x44\n\x03\x41\x63t\x12\x1d.whodunnit.play.v1.ActRequest\x1a\x1e.whodunnit.play.v1.ActResponse\x12L\n\x05Watch\x12\x1f.whodunnit.play.v1.WatchRequest\x1a .whodunnit.play.v1.WatchResponse0\x01\x12K\n\x04Play\x12\x1e.whodunnit.play.v1.PlayRequest\x1a\x1f.whodunnit.play.v1.PlayResponse(\x01\x30\x01\x12Y\n\nExportGame\x12$.whodunnit.play.v1.ExportGameRequest\x1a%.whodunnit.play.v1.ExportGameResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cwhodunnit/play/v1/play.proto\x12\x11whodunnit.play.v1\x1a\x1ewhodunnit/board/v1/board.proto\x1a\x1ewhodunnit/play/v1/record.proto\x1a\x1dwhodunnit/play/v1/table.proto\"J\n\x06Ticket\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05token\x18\x03 \x01(\t\x12\x12\n\ninvitation\x18\x04 \x01(\t\"\x15\n\x13GetCatalogueRequest\"B\n\x14GetCatalogueResponse\x12*\n\x05games\x18\x01 \x03(\x0b\x32\x1b.whodunnit.play.v1.GameKind\"\xc5\x01\n\x08GameKind\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0bmin_players\x18\x02 \x01(\r\x12\x13\n\x0bmax_players\x18\x03 \x01(\r\x12\r\n\x05pawns\x18\x04 \x03(\t\x12\x0c\n\x04\x62ots\x18\x05 \x03(\t\x12\x37\n\x06levels\x18\x06 \x03(\x0b\x32\'.whodunnit.play.v1.GameKind.LevelsEntry\x1a-\n\x0bLevelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"J\n\x10ListGamesRequest\x12\'\n\x05phase\x18\x01 \x01(\x0e\x32\x18.whodunnit.play.v1.Phase\x12\r\n\x05limit\x18\x02 \x01(\r\">\n\x11ListGamesResponse\x12)\n\x05games\x18\x01 \x03(\x0b\x32\x1a.whodunnit.play.v1.Listing\"\xc5\x01\n\x07Listing\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\'\n\x05phase\x18\x03 \x01(\x0e\x32\x18.whodunnit.play.v1.Phase\x12&\n\x05seats\x18\x04 \x03(\x0b\x32\x17.whodunnit.play.v1.Seat\x12\x10\n\x08\x63\x61pacity\x18\x05 \x01(\r\x12\r\n\x05round\x18\x06 \x01(\r\x12\x14\n\x0cturn_seconds\x18\x07 \x01(\r\x12\x13\n\x0b\x63hosen_seed\x18\x08 \x01(\x08\"\x99\x01\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12+\n\x07options\x18\x02 \x01(\x0b\x32\x1a.whodunnit.play.v1.Options\x12\'\n\x04host\x18\x03 \x01(\x0b\x32\x19.whodunnit.play.v1.Player\x12\x0c\n\x04\x62ots\x18\x04 \x03(\t\x12\x0c\n\x04seed\x18\x05 \x01(\t\"?\n\x12\x43reateGameResponse\x12)\n\x06ticket\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Ticket\"u\n\x0fJoinGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\x12)\n\x06player\x18\x04 \x01(\x0b\x32\x19.whodunnit.play.v1.Player\"=\n\x10JoinGameResponse\x12)\n\x06ticket\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Ticket\"^\n\rAddBotRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\t\x12\x0c\n\x04pawn\x18\x05 \x01(\t\"\x1e\n\x0e\x41\x64\x64\x42otResponse\x12\x0c\n\x04seat\x18\x01 \x01(\r\"2\n\x10LeaveGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x13\n\x11LeaveGameResponse\"W\n\x13RemovePlayerRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\"\x16\n\x14RemovePlayerResponse\"C\n\x10StartGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x03 \x01(\x0c\"\x13\n\x11StartGameResponse\"A\n\x0eRematchRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x03 \x01(\x0c\"<\n\x0fRematchResponse\x12)\n\x06ticket\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Ticket\"E\n\x0fGetBoardRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\"<\n\x10GetBoardResponse\x12(\n\x05\x62oard\x18\x01 \x01(\x0b\x32\x19.whodunnit.board.v1.Board\"D\n\x0eGetViewRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\"c\n\x0fGetViewResponse\x12%\n\x04view\x18\x01 \x01(\x0b\x32\x17.whodunnit.play.v1.View\x12)\n\x06status\x18\x02 \x01(\x0b\x32\x19.whodunnit.play.v1.Status\"5\n\x13GetStatementRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"Q\n\x14GetStatementResponse\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.whodunnit.play.v1.Event\x12\x0f\n\x07\x62\x61lance\x18\x02 \x01(\r\"~\n\nActRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x11\n\tprompt_id\x18\x04 \x01(\r\x12)\n\x06\x61\x63tion\x18\x05 \x01(\x0b\x32\x19.whodunnit.play.v1.Action\"\x1f\n\x0b\x41\x63tResponse\x12\x10\n\x08position\x18\x01 \x01(\r\"p\n\x0cWatchRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\r\x12\r\n\x05stamp\x18\x05 \x01(\x07\x12\x0e\n\x06linger\x18\x06 \x01(\x08\":\n\rWatchResponse\x12)\n\x06update\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Update\"u\n\x0bPlayRequest\x12\x30\n\x05watch\x18\x01 \x01(\x0b\x32\x1f.whodunnit.play.v1.WatchRequestH\x00\x12,\n\x03\x61\x63t\x18\x02 \x01(\x0b\x32\x1d.whodunnit.play.v1.ActRequestH\x00\x42\x06\n\x04kind\"e\n\x0cPlayResponse\x12)\n\x06update\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Update\x12*\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x19.whodunnit.play.v1.Answer\";\n\x06\x41nswer\x12\x10\n\x08position\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"z\n\x06Update\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.whodunnit.play.v1.Event\x12\r\n\x05stamp\x18\x02 \x01(\x07\x12\x0c\n\x04more\x18\x03 \x01(\x08\x12)\n\x06status\x18\x04 \x01(\x0b\x32\x19.whodunnit.play.v1.Status\"O\n\x06Status\x12\x0b\n\x03you\x18\x01 \x01(\r\x12\x0c\n\x04\x61way\x18\x02 \x03(\r\x12\x14\n\x0ctime_left_ms\x18\x03 \x01(\r\x12\x14\n\x0cheartbeat_ms\x18\x04 \x01(\r\"G\n\x11\x45xportGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\ninvitation\x18\x03 \x01(\t\"?\n\x12\x45xportGameResponse\x12)\n\x06record\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.Record2\xec\n\n\x0bPlayService\x12_\n\x0cGetCatalogue\x12&.whodunnit.play.v1.GetCatalogueRequest\x1a\'.whodunnit.play.v1.GetCatalogueResponse\x12V\n\tListGames\x12#.whodunnit.play.v1.ListGamesRequest\x1a$.whodunnit.play.v1.ListGamesResponse\x12Y\n\nCreateGame\x12$.whodunnit.play.v1.CreateGameRequest\x1a%.whodunnit.play.v1.CreateGameResponse\x12S\n\x08JoinGame\x12\".whodunnit.play.v1.JoinGameRequest\x1a#.whodunnit.play.v1.JoinGameResponse\x12M\n\x06\x41\x64\x64\x42ot\x12 .whodunnit.play.v1.AddBotRequest\x1a!.whodunnit.play.v1.AddBotResponse\x12V\n\tLeaveGame\x12#.whodunnit.play.v1.LeaveGameRequest\x1a$.whodunnit.play.v1.LeaveGameResponse\x12_\n\x0cRemovePlayer\x12&.whodunnit.play.v1.RemovePlayerRequest\x1a\'.whodunnit.play.v1.RemovePlayerResponse\x12V\n\tStartGame\x12#.whodunnit.play.v1.StartGameRequest\x1a$.whodunnit.play.v1.StartGameResponse\x12P\n\x07Rematch\x12!.whodunnit.play.v1.RematchRequest\x1a\".whodunnit.play.v1.RematchResponse\x12S\n\x08GetBoard\x12\".whodunnit.play.v1.GetBoardRequest\x1a#.whodunnit.play.v1.GetBoardResponse\x12P\n\x07GetView\x12!.whodunnit.play.v1.GetViewRequest\x1a\".whodunnit.play.v1.GetViewResponse\x12_\n\x0cGetStatement\x12&.whodunnit.play.v1.GetStatementRequest\x1a\'.whodunnit.play.v1.GetStatementResponse\x12\x44\n\x03\x41\x63t\x12\x1d.whodunnit.play.v1.ActRequest\x1a\x1e.whodunnit.play.v1.ActResponse\x12L\n\x05Watch\x12\x1f.whodunnit.play.v1.WatchRequest\x1a .whodunnit.play.v1.WatchResponse0\x01\x12K\n\x04Play\x12\x1e.whodunnit.play.v1.PlayRequest\x1a\x1f.whodunnit.play.v1.PlayResponse(\x01\x30\x01\x12Y\n\nExportGame\x12$.whodunnit.play.v1.ExportGameRequest\x1a%.whodunnit.play.v1.ExportGameResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -73,47 +73,47 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REMOVEPLAYERRESPONSE']._serialized_start=1546
   _globals['_REMOVEPLAYERRESPONSE']._serialized_end=1568
   _globals['_STARTGAMEREQUEST']._serialized_start=1570
-  _globals['_STARTGAMEREQUEST']._serialized_end=1620
-  _globals['_STARTGAMERESPONSE']._serialized_start=1622
-  _globals['_STARTGAMERESPONSE']._serialized_end=1641
-  _globals['_REMATCHREQUEST']._serialized_start=1643
-  _globals['_REMATCHREQUEST']._serialized_end=1708
-  _globals['_REMATCHRESPONSE']._serialized_start=1710
-  _globals['_REMATCHRESPONSE']._serialized_end=1770
-  _globals['_GETBOARDREQUEST']._serialized_start=1772
-  _globals['_GETBOARDREQUEST']._serialized_end=1841
-  _globals['_GETBOARDRESPONSE']._serialized_start=1843
-  _globals['_GETBOARDRESPONSE']._serialized_end=1903
-  _globals['_GETVIEWREQUEST']._serialized_start=1905
-  _globals['_GETVIEWREQUEST']._serialized_end=1973
-  _globals['_GETVIEWRESPONSE']._serialized_start=1975
-  _globals['_GETVIEWRESPONSE']._serialized_end=2074
-  _globals['_GETSTATEMENTREQUEST']._serialized_start=2076
-  _globals['_GETSTATEMENTREQUEST']._serialized_end=2129
-  _globals['_GETSTATEMENTRESPONSE']._serialized_start=2131
-  _globals['_GETSTATEMENTRESPONSE']._serialized_end=2212
-  _globals['_ACTREQUEST']._serialized_start=2214
-  _globals['_ACTREQUEST']._serialized_end=2340
-  _globals['_ACTRESPONSE']._serialized_start=2342
-  _globals['_ACTRESPONSE']._serialized_end=2373
-  _globals['_WATCHREQUEST']._serialized_start=2375
-  _globals['_WATCHREQUEST']._serialized_end=2487
-  _globals['_WATCHRESPONSE']._serialized_start=2489
-  _globals['_WATCHRESPONSE']._serialized_end=2547
-  _globals['_PLAYREQUEST']._serialized_start=2549
-  _globals['_PLAYREQUEST']._serialized_end=2666
-  _globals['_PLAYRESPONSE']._serialized_start=2668
-  _globals['_PLAYRESPONSE']._serialized_end=2769
-  _globals['_ANSWER']._serialized_start=2771
-  _globals['_ANSWER']._serialized_end=2830
-  _globals['_UPDATE']._serialized_start=2832
-  _globals['_UPDATE']._serialized_end=2954
-  _globals['_STATUS']._serialized_start=2956
-  _globals['_STATUS']._serialized_end=3035
-  _globals['_EXPORTGAMEREQUEST']._serialized_start=3037
-  _globals['_EXPORTGAMEREQUEST']._serialized_end=3108
-  _globals['_EXPORTGAMERESPONSE']._serialized_start=3110
-  _globals['_EXPORTGAMERESPONSE']._serialized_end=3173
-  _globals['_PLAYSERVICE']._serialized_start=3176
-  _globals['_PLAYSERVICE']._serialized_end=4564
+  _globals['_STARTGAMEREQUEST']._serialized_end=1637
+  _globals['_STARTGAMERESPONSE']._serialized_start=1639
+  _globals['_STARTGAMERESPONSE']._serialized_end=1658
+  _globals['_REMATCHREQUEST']._serialized_start=1660
+  _globals['_REMATCHREQUEST']._serialized_end=1725
+  _globals['_REMATCHRESPONSE']._serialized_start=1727
+  _globals['_REMATCHRESPONSE']._serialized_end=1787
+  _globals['_GETBOARDREQUEST']._serialized_start=1789
+  _globals['_GETBOARDREQUEST']._serialized_end=1858
+  _globals['_GETBOARDRESPONSE']._serialized_start=1860
+  _globals['_GETBOARDRESPONSE']._serialized_end=1920
+  _globals['_GETVIEWREQUEST']._serialized_start=1922
+  _globals['_GETVIEWREQUEST']._serialized_end=1990
+  _globals['_GETVIEWRESPONSE']._serialized_start=1992
+  _globals['_GETVIEWRESPONSE']._serialized_end=2091
+  _globals['_GETSTATEMENTREQUEST']._serialized_start=2093
+  _globals['_GETSTATEMENTREQUEST']._serialized_end=2146
+  _globals['_GETSTATEMENTRESPONSE']._serialized_start=2148
+  _globals['_GETSTATEMENTRESPONSE']._serialized_end=2229
+  _globals['_ACTREQUEST']._serialized_start=2231
+  _globals['_ACTREQUEST']._serialized_end=2357
+  _globals['_ACTRESPONSE']._serialized_start=2359
+  _globals['_ACTRESPONSE']._serialized_end=2390
+  _globals['_WATCHREQUEST']._serialized_start=2392
+  _globals['_WATCHREQUEST']._serialized_end=2504
+  _globals['_WATCHRESPONSE']._serialized_start=2506
+  _globals['_WATCHRESPONSE']._serialized_end=2564
+  _globals['_PLAYREQUEST']._serialized_start=2566
+  _globals['_PLAYREQUEST']._serialized_end=2683
+  _globals['_PLAYRESPONSE']._serialized_start=2685
+  _globals['_PLAYRESPONSE']._serialized_end=2786
+  _globals['_ANSWER']._serialized_start=2788
+  _globals['_ANSWER']._serialized_end=2847
+  _globals['_UPDATE']._serialized_start=2849
+  _globals['_UPDATE']._serialized_end=2971
+  _globals['_STATUS']._serialized_start=2973
+  _globals['_STATUS']._serialized_end=3052
+  _globals['_EXPORTGAMEREQUEST']._serialized_start=3054
+  _globals['_EXPORTGAMEREQUEST']._serialized_end=3125
+  _globals['_EXPORTGAMERESPONSE']._serialized_start=3127
+  _globals['_EXPORTGAMERESPONSE']._serialized_end=3190
+  _globals['_PLAYSERVICE']._serialized_start=3193
+  _globals['_PLAYSERVICE']._serialized_end=4581
 # @@protoc_insertion_point(module_scope)

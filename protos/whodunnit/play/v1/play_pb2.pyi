@@ -558,19 +558,23 @@ class StartGameRequest(_message.Message):
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
+    ENTROPY_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     token: _builtins.str
     """The host's token."""
+    entropy: _builtins.bytes
+    """If set, it replaces the host's entropy, which the server knew before it committed to a seed."""
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
         token: _builtins.str = ...,
+        entropy: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entropy", b"entropy", "game_id", b"game_id", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

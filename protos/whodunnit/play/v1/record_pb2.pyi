@@ -132,8 +132,6 @@ class Command(_message.Message):
     """Who asked, or whose clock ran out. 0 for somebody who is not seated yet."""
     vacate: _builtins.int
     """Free this seat in the lobby."""
-    start: _builtins.bool
-    """Start the game. Always true."""
     time_out: _builtins.int
     """The clock on the prompt with this id ran out."""
     offer_rematch: _builtins.str
@@ -146,6 +144,10 @@ class Command(_message.Message):
     def join(self) -> _table_pb2.Player:
         """Take a seat, or as the host give one to a bot."""
 
+    @_builtins.property
+    def start(self) -> Global___Start:
+        """Start the game."""
+
     def __init__(
         self,
         *,
@@ -153,7 +155,7 @@ class Command(_message.Message):
         act: _table_pb2.Action | None = ...,
         join: _table_pb2.Player | None = ...,
         vacate: _builtins.int = ...,
-        start: _builtins.bool = ...,
+        start: Global___Start | None = ...,
         time_out: _builtins.int = ...,
         offer_rematch: _builtins.str = ...,
     ) -> None: ...
@@ -166,3 +168,25 @@ class Command(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___Command: _TypeAlias = Command  # noqa: Y015
+
+@_typing.final
+class Start(_message.Message):
+    """A request to start."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTROPY_FIELD_NUMBER: _builtins.int
+    entropy: _builtins.bytes
+    """If set, it replaces the host's entropy."""
+    def __init__(
+        self,
+        *,
+        entropy: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entropy", b"entropy"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Start: _TypeAlias = Start  # noqa: Y015
