@@ -1,0 +1,1 @@
+"""The dealer: seeds, shuffles, deals and dice."""

@@ -1,0 +1,1 @@
+"""The referee: refutations, accusations, arrests and deduction."""
