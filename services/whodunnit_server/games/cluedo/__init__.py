@@ -1,0 +1,17 @@
+"""Cluedo, classic Dutch edition. The rule numbers are those of docs/rules/cluedo.md."""
+
+from whodunnit.views.cluedo import SUSPECTS
+from whodunnit_server.engine.game import Game
+from whodunnit_server.games.cluedo import flow
+
+GAME = Game(
+    id="cluedo",
+    rules_version=1,
+    flow=flow,
+    players=range(2, 7),
+    pawns=SUSPECTS,
+    round_limit=200,
+    bots={"pencil": f"{__name__}.bots.pencil:Pencil"},
+    levels={"easy": "pencil", "normal": "pencil", "hard": "pencil"},
+    stand_in="pencil",
+)
