@@ -1,0 +1,173 @@
+"""The calls that open, list and export games."""
+
+import os
+import secrets
+from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import grpc
+
+from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit.play.v1.play_pb2 import Ticket
+from whodunnit.play.v1.record_pb2 import Record
+from whodunnit.play.v1.table_pb2 import Options, Phase, Player, View
+from whodunnit_client.sdk.helpers import options_for
+from whodunnit_client.sdk.link import Link
+from whodunnit_client.sdk.table import AsyncTable
+
+T = TypeVar("T")
+
+
+def _request_id() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _entropy() -> bytes:
+    return secrets.token_bytes(16)
+
+
+def _seat(ticket: Ticket) -> dict[str, Any]:
+    return {"game_id": ticket.game_id, "token": ticket.token}
+
+
+def _viewer(ticket: Ticket) -> dict[str, Any]:
+    return {**_seat(ticket), "invitation": ticket.invitation}
+
+
+class AsyncClient:
+    """Talks to a cluster, and retries whatever a restart or a lost connection interrupts.
+
+    `server` is HOST:PORT, or several with commas between. A call is retried for `patience`
+    seconds. With `fail_fast`, a server that has never answered is not waited for.
+    """
+
+    def __init__(
+        self,
+        server: str | None = None,
+        *,
+        tls: bool | None = None,
+        ca_file: str | os.PathLike[str] | None = None,
+        patience: float = 60,
+        fail_fast: bool = True,
+    ) -> None:
+        setting = os.environ.get
+        server = server or setting("WHODUNNIT_SERVER") or "localhost"
+        if tls is None:
+            tls = setting("WHODUNNIT_SERVER_TLS", "").lower() in ("1", "true", "yes", "on")
+            ca_file = ca_file or setting("WHODUNNIT_SERVER_CA")
+        self._link = Link(server, tls, Path(ca_file) if ca_file else None, patience, fail_fast)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Close the connections. Seats stay taken."""
+        await self._link.close()
+
+    def open(self, ticket: Ticket, *, linger: bool = False, reclaim: bool = True) -> AsyncTable:
+        """Sit down. `linger` stays on after the end; `reclaim` sends a stand-in bot away."""
+        return AsyncTable(self._link, ticket, linger=linger, reclaim=reclaim)
+
+    def watch(self, game_id: str, *, invitation: str = "", linger: bool = False) -> AsyncTable:
+        """Follow a game as an onlooker."""
+        return self.open(Ticket(game_id=game_id, invitation=invitation), linger=linger)
+
+    async def catalogue(self) -> list[pb.GameKind]:
+        """List the games on offer, with their pawns and bots."""
+        return list((await self._call("GetCatalogue", pb.GetCatalogueRequest())).games)
+
+    async def games(
+        self, phase: Phase.ValueType = Phase.PHASE_UNSPECIFIED, limit: int = 0
+    ) -> list[pb.Listing]:
+        """List the public tables: by default, those in the lobby or being played."""
+        request = pb.ListGamesRequest(phase=phase, limit=limit)
+        return list((await self._call("ListGames", request)).games)
+
+    async def create(
+        self,
+        game: str | Options,
+        *,
+        name: str = "",
+        pawn: str = "",
+        bot: str = "",
+        bots: Iterable[str] = (),
+        seed: str = "",
+    ) -> Ticket:
+        """Open a table and host it. `bots` join at once, and `bot` plays your own seat."""
+        # A chosen seed is meant to give the same game every time.
+        host = Player(name=name, pawn=pawn, bot=bot, entropy=b"" if seed or bot else _entropy())
+        options = options_for(game) if isinstance(game, str) else game
+        request = pb.CreateGameRequest(
+            request_id=_request_id(), options=options, host=host, bots=bots, seed=seed
+        )
+        return (await self._link.call(lambda line: line.play.CreateGame, request)).ticket
+
+    async def join(
+        self,
+        game_id: str,
+        *,
+        name: str = "",
+        pawn: str = "",
+        invitation: str = "",
+        entropy: bytes | None = None,
+    ) -> Ticket:
+        """Take a seat in a lobby. `entropy` is mixed into every draw, and is random by default."""
+        player = Player(name=name, pawn=pawn, entropy=_entropy() if entropy is None else entropy)
+        request = pb.JoinGameRequest(
+            request_id=_request_id(), game_id=game_id, invitation=invitation, player=player
+        )
+        return (await self._link.call(lambda line: line.play.JoinGame, request)).ticket
+
+    async def add_bot(self, ticket: Ticket, bot: str = "", *, pawn: str = "") -> int:
+        """As the host, seat a bot by its name or level, and return its seat."""
+        request = pb.AddBotRequest(**_seat(ticket), request_id=_request_id(), bot=bot, pawn=pawn)
+        return (await self._link.call(lambda line: line.play.AddBot, request)).seat
+
+    async def remove_player(self, ticket: Ticket, seat: int) -> None:
+        """As the host, free a seat in the lobby."""
+        request = pb.RemovePlayerRequest(**_seat(ticket), request_id=_request_id(), seat=seat)
+        await self._call("RemovePlayer", request)
+
+    async def leave(self, ticket: Ticket) -> None:
+        """Give up your seat in a lobby."""
+        await self._call("LeaveGame", pb.LeaveGameRequest(**_seat(ticket)))
+
+    async def start(self, ticket: Ticket) -> None:
+        """As the host, start the game, unless it has started already."""
+        await self._call("StartGame", pb.StartGameRequest(**_seat(ticket)))
+
+    async def rematch(self, ticket: Ticket) -> Ticket:
+        """After a game, take a seat at a new table with the same options and bots."""
+        request = pb.RematchRequest(**_seat(ticket), entropy=_entropy())
+        return (await self._link.call(lambda line: line.play.Rematch, request)).ticket
+
+    async def view(self, ticket: Ticket) -> View:
+        """Return the game as it stands. A ticket without a token is an onlooker's."""
+        request = pb.GetViewRequest(**_viewer(ticket))
+        return (await self._link.call(lambda line: line.play.GetView, request)).view
+
+    async def statement(self, ticket: Ticket) -> pb.GetStatementResponse:
+        """Return your statement of account, in a game with money."""
+        request = pb.GetStatementRequest(**_seat(ticket))
+        return await self._link.call(lambda line: line.play.GetStatement, request)
+
+    async def export(self, ticket: Ticket) -> Record:
+        """Return the record: all of it once the game is over, and until then what you may see."""
+        request = pb.ExportGameRequest(**_viewer(ticket))
+        return (await self._link.call(lambda line: line.play.ExportGame, request)).record
+
+    async def call(
+        self, method: Callable[[grpc.aio.Channel], Callable[..., Awaitable[T]]], request: Any
+    ) -> T:
+        """Make any unary call that is safe to repeat, with the same retries and errors.
+
+        As in call(lambda channel: NotebookServiceStub(channel).GetNotebook, request).
+        """
+        return await self._link.call(lambda line: method(line.channel), request)
+
+    async def _call(self, method: str, request: Any) -> Any:
+        return await self._link.call(lambda line: getattr(line.play, method), request)

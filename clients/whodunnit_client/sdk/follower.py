@@ -1,0 +1,186 @@
+"""Keeps one viewer's copy of a game current, and delivers his actions, across any reconnect."""
+
+import asyncio
+import logging
+import math
+import secrets
+import time
+from collections import deque
+from typing import NamedTuple
+
+from whodunnit.play.v1.play_pb2 import ActRequest, Answer, PlayRequest, Status, Update, WatchRequest
+from whodunnit.play.v1.table_pb2 import Action, Event, Phase, Prompt, View
+from whodunnit.views import UnknownEventError, apply
+from whodunnit_client.errors import Refused, WhodunnitError
+from whodunnit_client.sdk.link import PASSING_REASONS, Link, Retry, Setback
+from whodunnit_client.sdk.stream import Stream
+
+
+class _Unanswered(NamedTuple):
+    request: PlayRequest
+    result: asyncio.Future[Answer]
+
+
+_STALE = Answer(reason="STALE_PROMPT")
+_log = logging.getLogger("whodunnit_client")
+_log.addHandler(logging.NullHandler())
+
+
+class Follower:
+    def __init__(self, link: Link, watch: WatchRequest) -> None:
+        self.view = View()
+        self.events: list[Event] = []
+        self.prompt: Prompt | None = None
+        self.status = Status()
+        self.deadline = 0.0
+        self.connected = False
+        self.current = False
+        """The events reach to the present, as far as the server has said."""
+        self.finished = False
+        self.error: Exception | None = None
+        self.changes = 0
+        self.changed = asyncio.Event()
+        self._link = link
+        self._watch = watch
+        self._retry = Retry(link, link.patience)
+        self._stream: Stream | None = None
+        self._unanswered: deque[_Unanswered] = deque()
+
+    async def run(self) -> None:
+        try:
+            while not await self._follow_once():
+                pass
+            while self._unanswered:
+                self._settle(await self._act_by_call(self._unanswered[0].request.act))
+        except Exception as error:
+            self.error = error
+        finally:
+            self.finished, self.connected = True, False
+            for _, result in self._unanswered:
+                if not result.done():
+                    result.set_exception(self.error or WhodunnitError("The table was closed."))
+            self.announce()
+
+    async def act(self, action: Action, prompt_id: int) -> Answer:
+        request = PlayRequest()
+        act = request.act
+        act.request_id, act.prompt_id = secrets.token_urlsafe(9), prompt_id
+        act.action.CopyFrom(action)
+        if self.finished:
+            return await self._act_by_call(act)
+        result: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._unanswered.append(_Unanswered(request, result))
+        if self._stream:
+            self._stream.send(request)
+        return await result
+
+    def announce(self) -> None:
+        self.changes += 1
+        self.changed.set()
+        self.changed.clear()
+
+    async def _act_by_call(self, act: ActRequest) -> Answer:
+        act.game_id, act.token = self._watch.game_id, self._watch.token
+        try:
+            response = await self._link.call(lambda line: line.play.Act, act)
+        except Refused as refusal:
+            return Answer(reason=refusal.reason, message=refusal.message)
+        return Answer(position=response.position)
+
+    async def _follow_once(self) -> bool:
+        """Follow one stream for as long as it lasts. Return whether there is no more to come."""
+        line = self._link.pick()
+        stream = Stream(line, self._watch, self._link.fail_fast)
+        try:
+            await self._read(stream)
+            setback = Setback("the stream ended")
+        except Setback as failure:
+            setback = failure
+        except Refused as refusal:
+            if refusal.reason == "HISTORY_CHANGED" and self._watch.after:
+                self._start_over()
+                return False
+            # A viewer who was let in once was dropped for being slow, or must wait for a place.
+            if refusal.reason != "LIMIT_REACHED" or not self.events:
+                raise
+            setback = Setback(refusal.message, refusal)
+        finally:
+            self._stream = None
+            stream.close()
+        if self.view.phase == Phase.PHASE_OVER and not self._watch.linger:
+            self.current = True
+            return True
+        # Servers close old connections as a matter of course, so one failure is not news.
+        if self.connected and (self._retry.failures or stream.stalled):
+            self.connected = False
+            self.announce()
+        if stream.stalled:
+            await self._link.redial(line)
+        await self._retry.after(setback, line)
+        return False
+
+    async def _read(self, stream: Stream) -> None:
+        while (response := await stream.read()) is not None:
+            if response.HasField("update"):
+                self._take(response.update, stream)
+            for answer in response.answers:
+                if answer.reason in PASSING_REASONS:
+                    raise Setback(answer.message, Refused(answer.reason, answer.message))
+                self._settle(answer)
+            if not self._unanswered:
+                self._retry.failures = 0
+
+    def _take(self, update: Update, stream: Stream) -> None:
+        events = update.events
+        news = bool(events) or not self.connected or self.current == update.more
+        self.connected, self.current = True, not update.more
+        for event in events:
+            self._apply(event)
+        if events:
+            self._watch.after, self._watch.stamp = self.view.position, update.stamp
+        if update.HasField("status"):
+            status = update.status
+            news = news or status.away != self.status.away
+            self.status, self.view.you = status, status.you
+            self.deadline = time.monotonic() + status.time_left_ms / 1000
+            stream.expect_heartbeats(status.heartbeat_ms / 1000)
+        if self._stream is None and self.current:
+            # Only now is it certain that the prompts which these answer were not rolled back.
+            self._stream = stream
+            self._link.fail_fast, self._retry.patience = False, math.inf
+            for request, _ in self._unanswered:
+                stream.send(request)
+        if news:
+            self.announce()
+
+    def _apply(self, event: Event) -> None:
+        try:
+            apply(self.view, event)
+        except UnknownEventError:
+            return
+        self.events.append(event)
+        kind = event.WhichOneof("kind")
+        if kind == "prompt":
+            self.prompt = event.prompt
+            # While catching up, the status has already told what is left of the last prompt.
+            if self._stream:
+                self.deadline = time.monotonic() + self.view.options.turn_seconds
+        elif kind == "ended":
+            self.prompt = None
+
+    def _settle(self, answer: Answer) -> None:
+        result = self._unanswered.popleft().result
+        if not result.done():
+            result.set_result(answer)
+
+    def _start_over(self) -> None:
+        """Forget a history that the server has lost, and the answers to its prompts."""
+        _log.warning("The server lost events of game %s. Resynchronising.", self._watch.game_id)
+        self.view, self.events, self.prompt = View(you=self.view.you), [], None
+        self.current = False
+        self._watch.after = self._watch.stamp = 0
+        for _ in range(len(self._unanswered)):
+            if self._unanswered[0].request.act.prompt_id:
+                self._settle(_STALE)
+            else:
+                self._unanswered.rotate(-1)

@@ -1,0 +1,70 @@
+"""One Play stream, from its opening until it ends or falls silent."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+import grpc
+
+from whodunnit.play.v1.play_pb2 import PlayRequest, PlayResponse, WatchRequest
+from whodunnit_client.sdk.link import (
+    CALL_SECONDS,
+    CONTACT_SECONDS,
+    Line,
+    Setback,
+    being_cancelled,
+    translate,
+)
+
+MISSED_HEARTBEATS = 3
+
+
+class Stream:
+    def __init__(self, line: Line, watch: WatchRequest, first_contact: bool) -> None:
+        self.stalled = False
+        self._outbox: asyncio.Queue[PlayRequest | None] = asyncio.Queue()
+        self._outbox.put_nowait(PlayRequest(watch=watch))
+        self._call = line.play.Play(self._requests())
+        self._missed = 0
+        self._beat = (CONTACT_SECONDS if first_contact else CALL_SECONDS) / (MISSED_HEARTBEATS + 1)
+        self._timer = asyncio.get_running_loop().call_later(self._beat, self._tick)
+
+    def send(self, request: PlayRequest) -> None:
+        self._outbox.put_nowait(request)
+
+    async def read(self) -> PlayResponse | None:
+        """Return the next message, or None if the server has ended the stream."""
+        try:
+            response = await self._call.read()
+        except grpc.aio.AioRpcError as error:
+            raise translate(error) from None
+        except asyncio.CancelledError:
+            if being_cancelled():
+                raise
+            raise Setback("the server fell silent") from None
+        self._missed = 0
+        return response if isinstance(response, PlayResponse) else None
+
+    def expect_heartbeats(self, seconds: float) -> None:
+        if seconds and seconds != self._beat:
+            self._beat = seconds
+            self._timer.cancel()
+            self._timer = asyncio.get_running_loop().call_later(seconds, self._tick)
+
+    def close(self) -> None:
+        self._timer.cancel()
+        self._call.cancel()
+        self._outbox.put_nowait(None)
+
+    def _tick(self) -> None:
+        # Counting ticks costs nothing per message, and a process that was itself held up for a
+        # minute counts one, so it does not blame the server.
+        self._missed += 1
+        if self._missed > MISSED_HEARTBEATS:
+            self.stalled = True
+            self._call.cancel()
+        else:
+            self._timer = asyncio.get_running_loop().call_later(self._beat, self._tick)
+
+    async def _requests(self) -> AsyncIterator[PlayRequest]:
+        while (request := await self._outbox.get()) is not None:
+            yield request

@@ -1,0 +1,142 @@
+"""The blocking twins of AsyncClient and AsyncTable. They run those on a thread of their own."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from copy import copy
+from functools import cache, wraps
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+
+from whodunnit.play.v1.play_pb2 import Status, Ticket
+from whodunnit.play.v1.table_pb2 import Event, Prompt, View
+from whodunnit_client.sdk.client import AsyncClient
+from whodunnit_client.sdk.table import AsyncTable
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_starting = threading.Lock()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="whodunnit", daemon=True).start()
+    return loop
+
+
+def _run(work: Callable[[], Any]) -> Any:
+    """Do work on the SDK's thread. What it returns is copied there, so it cannot change later."""
+
+    async def job() -> Any:
+        result = work()
+        if isinstance(result, Awaitable):
+            result = await result
+        return copy(result) if isinstance(result, View | list) else result
+
+    with _starting:
+        future = asyncio.run_coroutine_threadsafe(job(), _loop())
+    try:
+        return future.result()
+    finally:
+        future.cancel()
+
+
+def _blocking(method: Callable[Concatenate[Any, P], Awaitable[T]]) -> Callable[Concatenate[Any, P], T]:
+    @wraps(method)
+    def twin(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> Any:
+        return _run(lambda: method(self._async, *args, **kwargs))
+
+    return twin
+
+
+def _iterating(method: Callable[[Any], AsyncIterator[T]]) -> Callable[[Any], Iterator[T]]:
+    @wraps(method)
+    def twin(self: Any) -> Iterator[T]:
+        items = method(self._async)
+        while (item := _run(lambda: anext(items, None))) is not None:
+            yield item
+
+    return twin
+
+
+def _building(build: Callable[P, AsyncClient]) -> Callable[Concatenate[Any, P], None]:
+    def twin(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        self._async = build(*args, **kwargs)
+
+    return twin
+
+
+class _Snapshot(Generic[T]):
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, twin: Any, owner: type) -> T:
+        value: T = _run(lambda: getattr(twin._async, self._name)) if twin else self
+        return value
+
+
+class Table:
+    """AsyncTable without `await`. Each attribute is a snapshot."""
+
+    def __init__(self, table: AsyncTable) -> None:
+        self._async = table
+        self.ticket = table.ticket
+
+    def __enter__(self) -> Self:
+        _run(self._async.__aenter__)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _run(self._async.__aexit__)
+
+    view = _Snapshot[View]()
+    events = _Snapshot[list[Event]]()
+    status = _Snapshot[Status]()
+    connected = _Snapshot[bool]()
+    time_left = _Snapshot[float | None]()
+    prompt = _Snapshot[Prompt | None]()
+    prompts = _iterating(AsyncTable.prompts)
+    news = _iterating(AsyncTable.news)
+    board = _blocking(AsyncTable.board)
+    until = _blocking(AsyncTable.until)
+    act = _blocking(AsyncTable.act)
+    answer = _blocking(AsyncTable.answer)
+    say = _blocking(AsyncTable.say)
+    resign = _blocking(AsyncTable.resign)
+    reclaim = _blocking(AsyncTable.reclaim)
+
+
+class Client:
+    """AsyncClient without `await`."""
+
+    _async: AsyncClient
+    __init__ = _building(AsyncClient)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def open(self, ticket: Ticket, *, linger: bool = False, reclaim: bool = True) -> Table:
+        """Sit down, in a `with` block."""
+        return Table(self._async.open(ticket, linger=linger, reclaim=reclaim))
+
+    def watch(self, game_id: str, *, invitation: str = "", linger: bool = False) -> Table:
+        """Follow a game as an onlooker, in a `with` block."""
+        return Table(self._async.watch(game_id, invitation=invitation, linger=linger))
+
+    close = _blocking(AsyncClient.close)
+    catalogue = _blocking(AsyncClient.catalogue)
+    games = _blocking(AsyncClient.games)
+    create = _blocking(AsyncClient.create)
+    join = _blocking(AsyncClient.join)
+    add_bot = _blocking(AsyncClient.add_bot)
+    remove_player = _blocking(AsyncClient.remove_player)
+    leave = _blocking(AsyncClient.leave)
+    start = _blocking(AsyncClient.start)
+    rematch = _blocking(AsyncClient.rematch)
+    view = _blocking(AsyncClient.view)
+    statement = _blocking(AsyncClient.statement)
+    export = _blocking(AsyncClient.export)
+    call = _blocking(AsyncClient.call)

@@ -1,0 +1,179 @@
+"""A game as a player or an onlooker follows it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from typing import Any, NamedTuple, Self
+
+from whodunnit.board.v1.board_pb2 import Board
+from whodunnit.play.v1.play_pb2 import GetBoardRequest, Status, Ticket, WatchRequest
+from whodunnit.play.v1.table_pb2 import Action, Event, Phase, Prompt, Reclaim, Resign, Say, View
+from whodunnit.views import answer
+from whodunnit_client.errors import Refused
+from whodunnit_client.sdk.follower import Follower
+from whodunnit_client.sdk.link import Link
+
+
+class News(NamedTuple):
+    events: Sequence[Event]
+    """What happened since the last news. Empty if only the connection or the status changed."""
+    reset: bool
+    """The server lost events that you were told of. Forget them all: these start from the first."""
+
+
+class AsyncTable:
+    """Use it in `async with`. On entry the view is current, and it stays so until the exit."""
+
+    def __init__(self, link: Link, ticket: Ticket, *, linger: bool, reclaim: bool) -> None:
+        self.ticket = ticket
+        self._link = link
+        self._reclaim = reclaim
+        self._access: dict[str, Any] = {
+            "game_id": ticket.game_id,
+            "token": ticket.token,
+            "invitation": ticket.invitation,
+        }
+        self._follower = Follower(link, WatchRequest(**self._access, linger=linger))
+        self._answered: Prompt | None = None
+        self._offered: Prompt | None = None
+        self._board: Board | None = None
+
+    async def __aenter__(self) -> Self:
+        self._task = asyncio.create_task(self._follower.run())
+        try:
+            view = await self.until(lambda view: True)
+            stand_in = any(seat.stand_in for seat in view.seats if seat.number == view.you)
+            if self._reclaim and stand_in and view.phase == Phase.PHASE_PLAYING:
+                await self.reclaim()
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._task.cancel()
+        await asyncio.wait([self._task])
+
+    @property
+    def view(self) -> View:
+        """The game as you know it. It changes in place as events arrive."""
+        return self._follower.view
+
+    @property
+    def events(self) -> Sequence[Event]:
+        """Every event so far, less those of kinds that this release does not know."""
+        return self._follower.events
+
+    @property
+    def status(self) -> Status:
+        """Who is away."""
+        return self._follower.status
+
+    @property
+    def connected(self) -> bool:
+        """False while the table is reconnecting, and once it has stopped following."""
+        return self._follower.connected
+
+    @property
+    def time_left(self) -> float | None:
+        """The seconds left on the open prompt, if there is a clock."""
+        if self._follower.prompt is None or not self.view.options.turn_seconds:
+            return None
+        return max(0.0, self._follower.deadline - time.monotonic())
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """The question that you have yet to answer, if there is one."""
+        follower = self._follower
+        prompt = follower.prompt
+        if prompt is None or prompt is self._answered or not follower.current:
+            return None
+        return prompt if prompt.seat == follower.view.you else None
+
+    async def board(self) -> Board:
+        """Return the board, which is fetched once."""
+        if self._board is None:
+            request = GetBoardRequest(**self._access)
+            self._board = (await self._link.call(lambda line: line.play.GetBoard, request)).board
+        return self._board
+
+    async def prompts(self) -> AsyncIterator[Prompt]:
+        """Yield each question to you until the game is over; again if your answer was refused."""
+        follower = self._follower
+        self._offered = None
+        while follower.view.phase != Phase.PHASE_OVER:
+            if (prompt := self.prompt) is not None and prompt is not self._offered:
+                self._offered = prompt
+                yield prompt
+            elif not await self._change():
+                return
+
+    async def news(self) -> AsyncIterator[News]:
+        """Yield the events so far, then whatever is new. Without `linger`, it ends with the game."""
+        follower = self._follower
+        log, told, changes = follower.events, 0, -1
+        while True:
+            if changes != follower.changes and follower.current:
+                reset = log is not follower.events
+                log, changes = follower.events, follower.changes
+                events, told = log[0 if reset else told :], len(log)
+                yield News(events, reset)
+            elif not await self._change():
+                return
+
+    async def until(self, condition: Callable[[View], object]) -> View:
+        """Return the view once it meets the condition, or once there is no more to come."""
+        while not (self._follower.current and condition(self.view)) and await self._change():
+            pass
+        return self.view
+
+    async def act(self, prompt: Prompt, action: Action) -> int:
+        """Answer a prompt, and return the position of the last event that this caused.
+
+        Return 0 if the prompt closed first, as when its clock ran out. Raise Refused if it does
+        not offer the action.
+        """
+        follower = self._follower
+        current = follower.prompt
+        if current is None or (prompt is not current and prompt != current):
+            return 0
+        self._answered = current
+        result = await follower.act(action, prompt.id)
+        if not result.reason or result.reason in ("STALE_PROMPT", "WRONG_PHASE"):
+            return result.position
+        if self._answered is current:
+            self._answered = self._offered = None
+            follower.announce()
+        raise Refused(result.reason, result.message)
+
+    async def answer(self, prompt: Prompt, kind: str, **fields: Any) -> int:
+        """Build an action and act, as in answer(prompt, "show", card="rope")."""
+        return await self.act(prompt, answer(prompt, kind, **fields))
+
+    async def say(self, text: str) -> int:
+        """Send a line of chat."""
+        return await self._send(Action(say=Say(text=text)))
+
+    async def resign(self) -> int:
+        """Give up the game."""
+        return await self._send(Action(resign=Resign()))
+
+    async def reclaim(self) -> int:
+        """Take your seat back from the bot that stands in for you."""
+        return await self._send(Action(reclaim=Reclaim()))
+
+    async def _send(self, action: Action) -> int:
+        result = await self._follower.act(action, 0)
+        if result.reason:
+            raise Refused(result.reason, result.message)
+        return result.position
+
+    async def _change(self) -> bool:
+        """Wait for any change. Return False if there will be none."""
+        follower = self._follower
+        if follower.error:
+            raise follower.error
+        if follower.finished:
+            return False
+        await follower.changed.wait()
+        return True
