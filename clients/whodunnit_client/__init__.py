@@ -19,7 +19,21 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from whodunnit_client.sdk import *  # noqa: F403
+    from whodunnit_client.sdk import (
+        AsyncClient,
+        AsyncTable,
+        Client,
+        News,
+        Refused,
+        Table,
+        Unreachable,
+        WhodunnitError,
+        answer,
+        legal_actions,
+        menu,
+        options_for,
+        toward,
+    )
 else:
     # Loading gRPC takes longer than all of `whodunnit --help` may.
     def __getattr__(name):

@@ -22,7 +22,9 @@ def toward(board: Board, squares: Iterable[str], *goals: str) -> str:
     """Return the one of these squares that is nearest to any of these rooms or places."""
     offered = set(squares)
     steps = {
-        square.id: min(0 if square.id == goal else square.distances.get(goal, inf) for goal in goals)
+        square.id: min(
+            0 if square.id == goal else square.distances.get(goal, inf) for goal in goals
+        )
         for square in board.squares
         if square.id in offered
     }

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import grpc
-from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.error_details_pb2 import ErrorInfo  # type: ignore[import-untyped]
 from grpc_status import rpc_status
 
 from whodunnit.play.v1.play_pb2_grpc import PlayServiceStub

@@ -5,7 +5,7 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from copy import copy
 from functools import cache, wraps
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, cast
 
 from whodunnit.play.v1.play_pb2 import Status, Ticket
 from whodunnit.play.v1.table_pb2 import Event, Prompt, View
@@ -41,7 +41,9 @@ def _run(work: Callable[[], Any]) -> Any:
         future.cancel()
 
 
-def _blocking(method: Callable[Concatenate[Any, P], Awaitable[T]]) -> Callable[Concatenate[Any, P], T]:
+def _blocking(
+    method: Callable[Concatenate[Any, P], Awaitable[T]],
+) -> Callable[Concatenate[Any, P], T]:
     @wraps(method)
     def twin(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> Any:
         return _run(lambda: method(self._async, *args, **kwargs))
@@ -71,8 +73,7 @@ class _Snapshot(Generic[T]):
         self._name = name
 
     def __get__(self, twin: Any, owner: type) -> T:
-        value: T = _run(lambda: getattr(twin._async, self._name)) if twin else self
-        return value
+        return cast(T, _run(lambda: getattr(twin._async, self._name)) if twin else self)
 
 
 class Table:

@@ -109,7 +109,7 @@ class AsyncTable:
                 return
 
     async def news(self) -> AsyncIterator[News]:
-        """Yield the events so far, then whatever is new. Without `linger`, it ends with the game."""
+        """Yield the events so far, then whatever is new. It ends when the stream does."""
         follower = self._follower
         log, told, changes = follower.events, 0, -1
         while True:
@@ -146,7 +146,7 @@ class AsyncTable:
             follower.announce()
         raise Refused(result.reason, result.message)
 
-    async def answer(self, prompt: Prompt, kind: str, **fields: Any) -> int:
+    async def answer(self, prompt: Prompt, kind: str, /, **fields: Any) -> int:
         """Build an action and act, as in answer(prompt, "show", card="rope")."""
         return await self.act(prompt, answer(prompt, kind, **fields))
 

@@ -1,0 +1,83 @@
+"""Calls: retries, refusals and addresses."""
+
+import os
+import socket
+
+import pytest
+from grpc import StatusCode
+
+from whodunnit_client import AsyncClient, Refused, Unreachable, WhodunnitError, options_for
+
+
+@pytest.fixture
+def dead_address():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{reserved.getsockname()[1]}"
+
+
+async def test_a_retry_repeats_the_request_exactly(puppet):
+    puppet.refusals = [
+        (StatusCode.UNAVAILABLE, "UNAVAILABLE"),
+        (StatusCode.RESOURCE_EXHAUSTED, "STORE_FULL"),
+    ]
+    async with AsyncClient(puppet.address) as client:
+        assert (await client.join("g")).seat == 2
+        await client.join("g")
+    first, second, third, other = puppet.requests
+    assert first == second == third
+    assert first.request_id != other.request_id
+    assert first.player.entropy != other.player.entropy
+
+
+async def test_a_refusal_has_its_reason_and_is_not_retried(puppet):
+    puppet.refusals = [(StatusCode.FAILED_PRECONDITION, "TABLE_FULL")]
+    async with AsyncClient(puppet.address) as client:
+        with pytest.raises(Refused, match=r"^Refused: TABLE_FULL\.$") as refusal:
+            await client.join("g")
+    assert refusal.value.reason == "TABLE_FULL"
+    assert len(puppet.requests) == 1
+
+
+async def test_a_server_that_never_answered_is_not_waited_for(dead_address):
+    async with AsyncClient(dead_address, patience=3600) as client:
+        with pytest.raises(Unreachable, match=dead_address):
+            await client.games()
+        with pytest.raises(Unreachable, match=dead_address):
+            await client.watch("g").__aenter__()
+
+
+async def test_patience_runs_out(puppet):
+    async with AsyncClient(puppet.address, patience=0.1) as client:
+        await client.join("g")
+        await puppet.server.stop(None)
+        with pytest.raises(Unreachable):
+            await client.join("g")
+
+
+async def test_a_dead_address_among_several_is_passed_over(puppet, dead_address):
+    async with AsyncClient(f"{dead_address}, {puppet.address}") as client:
+        for _ in range(4):
+            await client.join("g")
+    assert len(puppet.requests) == 4
+
+
+@pytest.mark.parametrize("address", ["http://localhost:1", "localhost:0", "localhost:x", "a,,b"])
+def test_a_malformed_address_is_refused_before_any_call(address):
+    with pytest.raises(WhodunnitError, match="HOST:PORT"):
+        AsyncClient(address)
+
+
+def test_a_bad_ca_file_is_named(tmp_path):
+    with pytest.raises(WhodunnitError, match="Cannot read the CA file"):
+        AsyncClient(ca_file=tmp_path / "missing.pem")
+    with pytest.raises(WhodunnitError, match="no certificate"):
+        AsyncClient(ca_file=os.devnull)
+
+
+def test_options_take_house_rules_and_name_the_games():
+    options = options_for("cluedo", players=3, dice=2)
+    assert (options.players, options.cluedo.dice) == (3, 2)
+    assert options_for("cluedo").HasField("cluedo")
+    with pytest.raises(ValueError, match="Choose from: cluedo"):
+        options_for("chess")
