@@ -1,0 +1,126 @@
+"""Count the ways to split n cards into hands, when each holder has a list of allowed hands.
+
+Write a holder's list as a polynomial, with a variable for each card and a term for each hand.
+The ways to complete a hand are then one coefficient in the product of the other holders'
+polynomials: that of the remaining cards. Averaging the product over all points of +1 and -1, with
+signs, cancels every other term (as in Glynn's formula for the permanent). By symmetry the last
+card can stay at +1. So the work is 2^(n-1) points for each holder, however tangled the evidence.
+
+The points form a grid, with the high cards along the rows and the low cards along the columns.
+Going from hands to points and back is then a few thin matrix products.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Masks = NDArray[np.int64]
+Numbers = NDArray[Any]
+
+_POINTS_AT_ONCE = 1 << 15  # Keeps the working set in the processor's cache.
+
+
+class Hands(NamedTuple):
+    masks: Masks
+    """All of one size."""
+    weights: Numbers
+    """Integer ones give exact counts. Floats give weighted sums."""
+
+
+def completions(cards: int, holders: Sequence[Hands]) -> list[Numbers]:
+    """For each hand of each holder, the number of ways to deal the other cards to the others."""
+    bits = cards - 1
+    rows, columns = _axis(bits // 2), _axis(bits - bits // 2)
+    # Floats hold whole numbers up to 2^53. Beyond that we multiply modulo 2^64, which is room
+    # enough for 2^20 times the answer, and add up the two halves of each product apart.
+    largest = 2.0**bits * np.prod(sorted(float(len(hands.masks)) for hands in holders)[1:])
+    exact = all(hands.weights.dtype.kind == "i" for hands in holders)
+    wide = exact and largest >= 2.0**53
+    polynomials = [_Polynomial(hands, rows, columns, 2 if wide else 1) for hands in holders]
+    number = np.int64 if wide else np.float64
+
+    step = _POINTS_AT_ONCE >> columns.bits
+    for start in range(0, 1 << rows.bits, step):
+        band = slice(start, start + step)
+        values = [polynomial.at(band).astype(number, copy=False) for polynomial in polynomials]
+        before = [np.outer(rows.signs[-1, band], columns.signs[-1]).astype(number, copy=False)]
+        for value in values[:-1]:
+            before.append(before[-1] * value)
+        after = None
+        for polynomial, value, others in zip(*map(reversed, (polynomials, values, before))):
+            if after is not None:
+                others *= after
+                value *= after
+            after = value
+            polynomial.collect(band, _halves(others) if wide else others[None])
+
+    sums = [polynomial.collected() for polynomial in polynomials]
+    if wide:
+        return [low.astype(np.int64) + (high.astype(np.int64) << 32) >> bits for low, high in sums]
+    return [(total / 2**bits).astype(np.int64 if exact else np.float64) for (total,) in sums]
+
+
+def _halves(values: Numbers) -> Numbers:
+    halves = np.empty((2, *values.shape))
+    halves[0], halves[1] = values.astype(np.uint32), values >> 32
+    return halves
+
+
+class _Axis(NamedTuple):
+    """The sets of half of the cards, smallest first."""
+
+    bits: int
+    rank: Masks
+    """Where each set stands in that order."""
+    sizes: Masks
+    signs: Numbers
+    """The value of each set's term at each point."""
+
+    def up_to(self, size: int) -> int:
+        return int(self.sizes.searchsorted(size, side="right"))
+
+
+@cache
+def _axis(bits: int) -> _Axis:
+    points = np.arange(1 << bits, dtype=np.int16)
+    sets = points[np.argsort(np.bitwise_count(points), kind="stable")]
+    signs = np.where(np.bitwise_count(sets[:, None] & points) & 1, -1.0, 1.0)
+    return _Axis(bits, np.argsort(sets), np.bitwise_count(sets).astype(np.int64), signs)
+
+
+class _Polynomial:
+    """One holder's hands. Each has few high cards or few low ones, which keeps the factors thin."""
+
+    def __init__(self, hands: Hands, rows: _Axis, columns: _Axis, parts: int) -> None:
+        size = int(hands.masks[0]).bit_count()
+        self._rows = rows.signs[: rows.up_to(size)]
+        self._columns = columns.signs[: columns.up_to(size)]
+        self._few_high = high = rows.up_to(size // 2)
+        self._few_low = low = columns.up_to((size - 1) // 2)
+        self._cells = (
+            rows.rank[hands.masks >> columns.bits & (1 << rows.bits) - 1],
+            columns.rank[hands.masks & (1 << columns.bits) - 1],
+        )
+        terms = np.zeros((len(self._rows), len(self._columns)))
+        terms[self._cells] = hands.weights
+        self._left = np.hstack([self._rows[:high].T, self._rows[high:].T @ terms[high:, :low]])
+        self._right = np.vstack([terms[:high] @ self._columns, self._columns[:low]])
+        self._by_column = np.zeros((parts, high, 1 << columns.bits))
+        self._by_row = np.zeros((parts, 1 << rows.bits, low))
+
+    def at(self, band: slice) -> Numbers:
+        return self._left[band] @ self._right
+
+    def collect(self, band: slice, others: Numbers) -> None:
+        self._by_column += self._rows[: self._few_high, band] @ others
+        self._by_row[:, band] = others @ self._columns[: self._few_low].T
+
+    def collected(self) -> Numbers:
+        """For each hand, the sum over all points of its term times what was collected."""
+        sums = np.empty((len(self._by_row), len(self._rows), len(self._columns)))
+        sums[:, : self._few_high] = self._by_column @ self._columns.T
+        sums[:, self._few_high :, : self._few_low] = self._rows[self._few_high :] @ self._by_row
+        return sums[:, *self._cells]

@@ -1,0 +1,108 @@
+"""Count every deal that fits a position.
+
+Each clue is about one holder, so it only shortens that holder's list of possible hands.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from whodunnit_server.referee.deduction.partitions import Hands, Masks, Numbers, completions
+from whodunnit_server.referee.deduction.position import ENVELOPE, Position, each
+
+Weigh = Callable[[int, Masks], Numbers]
+"""How likely a holder is to have each of some hands, up to a factor."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    cards: int
+    hands: list[Hands]
+    """Each holder's hands, with the number of deals in which it has that hand."""
+
+    @property
+    def deals(self) -> int:
+        return int(self.hands[ENVELOPE].weights.sum())
+
+    def counts(self) -> Numbers:
+        """The number of deals for each holder (row) and card (column)."""
+        return np.array([deals @ members(masks, self.cards) for masks, deals in self.hands])
+
+
+def members(masks: Masks, cards: int) -> Numbers:
+    """A row for each mask, with a 1 for each card in it."""
+    as_bytes = masks.astype("<u4").view(np.uint8).reshape(-1, 4)
+    return np.unpackbits(as_bytes, axis=1, count=cards, bitorder="little")
+
+
+def solve(position: Position, weigh: Weigh | None = None) -> Solution | None:
+    """None if no deal fits. With `weigh`, a deal counts as the product of its hands' weights."""
+    position = position.copy()
+    if not position.propagate():
+        return None
+    open_cards = list(each(position.table.deck & ~sum(position.holds)))
+    hands = [Hands(np.array([held]), np.ones(1, np.int64)) for held in position.holds]
+    packed = {}
+    for holder in range(len(hands)):
+        if position.room(holder):
+            unknown, whole = _possible_hands(position, holder, open_cards)
+            if not len(whole):
+                return None
+            weights = weigh(holder, whole) if weigh else np.ones(len(whole), np.int64)
+            hands[holder], packed[holder] = Hands(whole, weights), Hands(unknown, weights)
+    if packed:
+        for holder, ways in zip(
+            packed, completions(len(open_cards), list(packed.values())), strict=True
+        ):
+            masks, weights = hands[holder]
+            hands[holder] = Hands(masks[ways > 0], (weights * ways)[ways > 0])
+        deals = hands[next(iter(packed))].weights.sum(keepdims=True)
+        if not deals[0]:
+            return None
+        for holder in range(len(hands)):
+            if holder not in packed:
+                hands[holder] = Hands(hands[holder].masks, deals)
+    return Solution(position.table.deck.bit_length(), hands)
+
+
+def _possible_hands(position: Position, holder: int, open_cards: list[int]) -> tuple[Masks, Masks]:
+    """Each hand twice: its unknown part, with a bit for each open card, and the whole of it."""
+    options = [
+        (1 << place, card)
+        for place, card in enumerate(open_cards)
+        if card & position.may_hold[holder]
+    ]
+    # Both masks in one number, so that one table look-up and one filter serve both.
+    both = _choices([place << 32 | card for place, card in options], position.room(holder))
+    both |= position.holds[holder]
+    for owner, cards in position.one_of:
+        if owner == holder:
+            both = both[both & cards != 0]
+    if holder == ENVELOPE:
+        for cards in position.ruled_out:
+            both = both[both & cards != cards]
+    return both >> 32, both & 0xFFFF_FFFF
+
+
+def _choices(options: list[int], size: int) -> Masks:
+    """The union of each way to pick `size` of some masks."""
+    half = len(options) // 2
+    picks = _picks(len(options), size)
+    low = _every_subset(half) @ np.array(options[:half], np.int64)
+    high = _every_subset(len(options) - half) @ np.array(options[half:], np.int64)
+    unions: Masks = low[picks & (1 << half) - 1] | high[picks >> half]
+    return unions
+
+
+@cache
+def _every_subset(items: int) -> Masks:
+    return members(np.arange(1 << items), items).astype(np.int64)
+
+
+@cache
+def _picks(items: int, size: int) -> Masks:
+    if size == 0 or size > items:
+        return np.array([] if size else [0], np.int64)
+    return np.concatenate([_picks(items - 1, size), _picks(items - 1, size - 1) | 1 << items - 1])
