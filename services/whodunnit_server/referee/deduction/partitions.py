@@ -15,7 +15,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Masks = NDArray[np.int64]
 Numbers = NDArray[Any]
@@ -40,7 +40,7 @@ def completions(cards: int, holders: Sequence[Hands]) -> list[Numbers]:
     exact = all(hands.weights.dtype.kind == "i" for hands in holders)
     wide = exact and largest >= 2.0**53
     polynomials = [_Polynomial(hands, rows, columns, 2 if wide else 1) for hands in holders]
-    number = np.int64 if wide else np.float64
+    number: DTypeLike = np.int64 if wide else np.float64
 
     step = _POINTS_AT_ONCE >> columns.bits
     for start in range(0, 1 << rows.bits, step):
@@ -50,7 +50,7 @@ def completions(cards: int, holders: Sequence[Hands]) -> list[Numbers]:
         for value in values[:-1]:
             before.append(before[-1] * value)
         after = None
-        for polynomial, value, others in zip(*map(reversed, (polynomials, values, before))):
+        for polynomial, value, others in list(zip(polynomials, values, before, strict=True))[::-1]:
             if after is not None:
                 others *= after
                 value *= after
@@ -112,7 +112,7 @@ class _Polynomial:
         self._by_row = np.zeros((parts, 1 << rows.bits, low))
 
     def at(self, band: slice) -> Numbers:
-        return self._left[band] @ self._right
+        return np.asarray(self._left[band] @ self._right)
 
     def collect(self, band: slice, others: Numbers) -> None:
         self._by_column += self._rows[: self._few_high, band] @ others
