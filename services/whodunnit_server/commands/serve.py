@@ -1,0 +1,27 @@
+"""`whodunnit serve`"""
+
+import click
+
+from whodunnit_server.runtime.service import SERVICES, StartError
+from whodunnit_server.runtime.settings import Settings, SettingsError
+
+
+class BadSetting(click.ClickException):
+    exit_code = 2
+
+
+@click.command()
+@click.argument("service", type=click.Choice(SERVICES, case_sensitive=False))
+def serve(service: str) -> None:
+    """Run one service, as in a pod, until SIGTERM or Ctrl-C.
+
+    Its settings come from WHODUNNIT_* variables: see docs/settings.md.
+    """
+    from whodunnit_server.runtime.process import run
+
+    try:
+        run(service, Settings.from_env())
+    except SettingsError as error:
+        raise BadSetting(str(error)) from None
+    except StartError as error:
+        raise click.ClickException(str(error)) from None

@@ -1,0 +1,39 @@
+"""Who is calling."""
+
+import re
+from collections.abc import Mapping
+from contextvars import ContextVar
+from typing import Any
+from urllib.parse import unquote
+
+REQUEST_ID_KEY = "x-request-id"
+
+
+class Caller:
+    __slots__ = ("_context", "internal", "metadata")
+
+    def __init__(self, context: Any = None, *, internal: bool = True) -> None:
+        self._context = context
+        self.internal = internal
+        """Whether the call came to the internal port, and so from one of our own services."""
+        self.metadata: Mapping[str, Any] = dict(context.invocation_metadata()) if context else {}
+
+    @property
+    def address(self) -> str:
+        """The peer's IP address, without its port. Empty for a call made in-process."""
+        if self._context is None:
+            return ""
+        host = unquote(self._context.peer()).partition(":")[2].rpartition(":")[0]
+        return host.strip("[]")
+
+
+current_caller: ContextVar[Caller] = ContextVar("caller")
+
+
+def caller() -> Caller:
+    return current_caller.get(None) or Caller()
+
+
+def handler_name(rpc: str) -> str:
+    """The method that answers an RPC: `get_view` for GetView."""
+    return re.sub(r"(?<=.)([A-Z])", r"_\1", rpc).lower()

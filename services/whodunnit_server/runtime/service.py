@@ -1,0 +1,46 @@
+"""What a service hands to the runtime, and the list of services."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from google.protobuf.descriptor import ServiceDescriptor
+
+SERVICES = (
+    "orchestrator",
+    "dealer",
+    "movement",
+    "referee",
+)
+"""Each has a module `whodunnit_server.<name>.service` with an async context manager
+`serve(settings)` that yields its `Service`."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A gRPC service, answered by an object that has a snake_case method for each RPC.
+
+    A unary method is a coroutine, and a streaming one an async generator. Either may give
+    serialised bytes in place of a message, and refuses by raising `Refusal`.
+    """
+
+    descriptor: ServiceDescriptor
+    handler: object
+
+
+@dataclass(frozen=True)
+class Service:
+    public: Sequence[Endpoint] = ()
+    """Served on the public port, and on the internal one for the bots and the gateway."""
+    internal: Sequence[Endpoint] = ()
+    drain: Callable[[], None] | None = None
+    """Ends the open streams, once the process takes no new calls."""
+    check: Callable[[], Awaitable[str | None]] | None = None
+    """Says why the service is unwell. Anybody may read the answer, so it holds no secret."""
+
+
+class StartError(Exception):
+    """A service or a cluster cannot start. The message names the cause and the way out."""
