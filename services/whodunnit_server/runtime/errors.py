@@ -1,6 +1,6 @@
 """A `Refusal` as a gRPC status, and back."""
 
-from google.rpc import error_details_pb2, status_pb2
+from google.rpc import error_details_pb2, status_pb2  # type: ignore[import-untyped]
 from grpc import StatusCode
 from grpc.aio import AioRpcError
 

@@ -73,7 +73,9 @@ class _Rpc:
         code = "CANCELLED"
         fields: dict[str, str] = {}
         try:
-            request = self._decode_all(data) if self._method.client_streaming else self._decode(data)
+            request = (
+                self._decode_all(data) if self._method.client_streaming else self._decode(data)
+            )
             async with aclosing(self._run(request)) as responses:
                 async for response in responses:
                     encoded = _encode(response)

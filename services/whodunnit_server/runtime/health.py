@@ -51,7 +51,7 @@ class Health(health_pb2_grpc.HealthServicer):
         self._readiness = readiness
         self._names = {"", *names}
 
-    async def Check(self, request: HealthCheckRequest, context: Any) -> HealthCheckResponse:  # type: ignore[override]
+    async def Check(self, request: HealthCheckRequest, context: Any) -> HealthCheckResponse:
         response, cause = await self._look(request.service)
         if response.status == HealthCheckResponse.SERVICE_UNKNOWN:
             await context.abort(grpc.StatusCode.NOT_FOUND, "This port has no such service.")
@@ -59,7 +59,7 @@ class Health(health_pb2_grpc.HealthServicer):
             context.set_trailing_metadata(((CAUSE_KEY, cause.encode()),))
         return response
 
-    async def Watch(self, request: HealthCheckRequest, context: Any) -> None:  # type: ignore[override]
+    async def Watch(self, request: HealthCheckRequest, context: Any) -> None:
         told = None
         while True:
             last = self._readiness.stopping.is_set()
