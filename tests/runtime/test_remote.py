@@ -1,0 +1,74 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.runtime.echo import SECRET, Echo, serving, text
+from whodunnit.play.v1.errors_pb2 import REASON_BAD_BOARD, REASON_UNAVAILABLE
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime.logs import request_context
+from whodunnit_server.runtime.remote import Remote, RemoteError
+from whodunnit_server.runtime.settings import Settings
+
+
+@asynccontextmanager
+async def calling(*servers):
+    remote = Remote(Settings(), ",".join(ports["internal_port"] for ports in servers))
+    try:
+        yield remote, remote.stub(SECRET)
+    finally:
+        await remote.close()
+
+
+async def test_the_request_id_travels_along(ports):
+    async with calling(ports) as (_, stub):
+        with request_context("turn-9"):
+            assert (await stub.say_back(text("who"))).value.endswith(" turn-9")
+        with request_context("no header\ncan hold thïs"):
+            assert (await stub.say_back(text("who"))).value.isascii()
+
+
+async def test_a_refusal_arrives_as_it_was_raised_and_a_crash_as_a_fault(ports, echo):
+    async with calling(ports) as (remote, stub):
+        with pytest.raises(Refusal, match=r"^No door\.$") as caught:
+            await stub.say_back(text("refuse REASON_BAD_BOARD No door."))
+        assert caught.value.reason == REASON_BAD_BOARD
+        with pytest.raises(RemoteError, match="INTERNAL"):
+            await stub.say_back(text("crash"))
+        assert echo.calls == 2
+        assert remote.reachable()
+
+
+async def test_a_call_has_a_deadline(ports):
+    async with calling(ports) as (remote, stub):
+        with pytest.raises(Refusal, match="secret service is away"):
+            await stub.say_back(text("wait"), timeout=0.1)
+        assert not remote.reachable()
+        await stub.say_back(text("hi"))
+        assert remote.reachable()
+
+
+async def test_calls_spread_over_replicas_and_outlast_the_loss_of_one(ports, echo):
+    other = Echo()
+    second = serving(other)
+    async with calling(ports, await second.__aenter__()) as (_, stub):
+        while min(echo.calls, other.calls) < 10:
+            await stub.say_back(text("hi"))
+        stopping = asyncio.create_task(second.__aexit__(None, None, None))
+        while not stopping.done():
+            await stub.say_back(text("hi"))
+        assert (await stub.say_back(text("hi"))).value == "hi"
+
+
+async def test_an_outage_is_unavailable_and_ends_by_itself():
+    async with serving(Echo()) as ports:
+        pass
+    async with calling(ports) as (remote, stub):
+        with pytest.raises(Refusal) as caught:
+            await stub.say_back(text("hi"))
+        assert caught.value.reason == REASON_UNAVAILABLE
+        assert not remote.reachable()
+        async with serving(Echo(), internal_port=int(remote.address.rpartition(":")[2])):
+            await remote.channel.channel_ready()
+            assert (await stub.say_back(text("hi"))).value == "hi"
+            assert remote.reachable()
