@@ -1,0 +1,1 @@
+"""Bots against bots, with the rule services called in-process."""

@@ -1,0 +1,69 @@
+"""`whodunnit arena`."""
+
+import asyncio
+import json
+import secrets
+import sys
+from concurrent.futures import BrokenExecutor
+from typing import Any
+
+import click
+
+from whodunnit.play.v1.table_pb2 import Options, Player
+from whodunnit_server.arena.match import BotError
+from whodunnit_server.arena.series import cores, play_series
+from whodunnit_server.arena.standings import as_text, standings
+from whodunnit_server.games import GAMES
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.tabletop import start_game
+
+
+@click.command()
+@click.option("--game", type=click.Choice(list(GAMES), case_sensitive=False), default="cluedo")
+@click.option("--bots", required=True, metavar="A,B,...", help="A bot or level for each seat.")
+@click.option("--games", type=click.IntRange(1, 10**6), default=100, show_default=True)
+@click.option("--seed", help="The same seed gives the same result.  [default: random]")
+@click.option("--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one per core]")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--dice", type=click.IntRange(1, 2))
+@click.option("--no-revisits", is_flag=True)
+@click.option("--summoned-may-suggest", is_flag=True)
+def arena(
+    game: str,
+    bots: str,
+    games: int,
+    seed: str | None,
+    jobs: int | None,
+    as_json: bool,
+    **rules: Any,
+) -> None:
+    """Let bots play each other, with their seats rotated, and count their wins."""
+    arms: dict[str, Any] = {GAMES[game].field: {key: on for key, on in rules.items() if on}}
+    options = Options(**arms)
+    names = [name.strip().lower() for name in bots.split(",")]
+    seed = secrets.token_hex(4) if seed is None else seed
+    _check(game, options, names)
+
+    series = play_series(options, names, seed, games, jobs or cores())
+    hidden = not sys.stderr.isatty()
+    try:
+        with click.progressbar(series, games, file=sys.stderr, hidden=hidden, show_pos=True) as bar:
+            summary = standings(names, seed, list(bar))
+    except BotError as error:
+        raise click.ClickException(str(error)) from None
+    except BrokenExecutor:
+        raise click.ClickException("A process of the arena was killed. Try fewer --jobs.") from None
+    click.echo(json.dumps(summary, indent=2) if as_json else "\n".join(as_text(summary)))
+
+
+def _check(game: str, options: Options, bots: list[str]) -> None:
+    players = GAMES[game].players
+    if len(bots) not in players or not all(bots):
+        raise click.UsageError(
+            f"--bots needs {players[0]} to {players[-1]} names with commas between, one for each "
+            f"seat. The bots of {game} are: {', '.join(GAMES[game].bots)}."
+        )
+    try:
+        asyncio.run(start_game(options, [Player(bot=bot) for bot in bots], "trial"))
+    except Refusal as refusal:
+        raise click.UsageError(refusal.message) from None
