@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from whodunnit.play.v1.table_pb2 import View
-from whodunnit.views import cluedo
+from whodunnit.views import cluedo, diamond_city
 
 Menu: TypeAlias = Mapping[str, Mapping[str, Sequence[Any]]]
 """For each kind of action on offer, the values that each of its fields may take."""
@@ -16,4 +16,4 @@ class Bookkeeping(Protocol):
     def menu(self, choices: Any, /) -> Menu: ...
 
 
-GAMES: Mapping[str, Bookkeeping] = {"cluedo": cluedo}
+GAMES: Mapping[str, Bookkeeping] = {"cluedo": cluedo, "diamond_city": diamond_city}

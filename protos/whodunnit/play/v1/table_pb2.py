@@ -23,61 +23,62 @@ _sym_db = _symbol_database.Default()
 
 
 from whodunnit.cluedo.v1 import cluedo_pb2 as whodunnit_dot_cluedo_dot_v1_dot_cluedo__pb2
+from whodunnit.diamond_city.v1 import diamond_city_pb2 as whodunnit_dot_diamond__city_dot_v1_dot_diamond__city__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dwhodunnit/play/v1/table.proto\x12\x11whodunnit.play.v1\x1a whodunnit/cluedo/v1/cluedo.proto\"\xbb\x01\n\x07Options\x12\x0f\n\x07players\x18\x01 \x01(\r\x12\x14\n\x0cturn_seconds\x18\x02 \x01(\r\x12\x13\n\x0bround_limit\x18\x03 \x01(\r\x12\x0f\n\x07private\x18\x04 \x01(\x08\x12\x15\n\rno_assistance\x18\x05 \x01(\x08\x12\x14\n\x0c\x62ot_pause_ms\x18\x06 \x01(\r\x12.\n\x06\x63luedo\x18\n \x01(\x0b\x32\x1c.whodunnit.cluedo.v1.OptionsH\x00\x42\x06\n\x04game\"B\n\x06Player\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04pawn\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x04 \x01(\x0c\"\xa3\x01\n\x04Seat\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04pawn\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x05 \x01(\x0c\x12\x0b\n\x03out\x18\x06 \x01(\x08\x12\x10\n\x08resigned\x18\x07 \x01(\x08\x12\x11\n\ttime_outs\x18\x08 \x01(\r\x12\x10\n\x08stand_in\x18\t \x01(\t\x12\r\n\x05money\x18\n \x01(\r\"l\n\x06Prompt\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05topic\x18\x03 \x01(\t\x12.\n\x06\x63luedo\x18\n \x01(\x0b\x32\x1c.whodunnit.cluedo.v1.ChoicesH\x00\x42\t\n\x07\x63hoices\"\xc2\x01\n\x06\x41\x63tion\x12+\n\x06resign\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.ResignH\x00\x12%\n\x03say\x18\x02 \x01(\x0b\x32\x16.whodunnit.play.v1.SayH\x00\x12-\n\x07reclaim\x18\x03 \x01(\x0b\x32\x1a.whodunnit.play.v1.ReclaimH\x00\x12-\n\x06\x63luedo\x18\n \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.ActionH\x00\x42\x06\n\x04kind\"\x08\n\x06Resign\"\x13\n\x03Say\x12\x0c\n\x04text\x18\x01 \x01(\t\"\t\n\x07Reclaim\"\xe3\x05\n\x05\x45vent\x12\x10\n\x08position\x18\x01 \x01(\r\x12+\n\x06prompt\x18\x02 \x01(\x0b\x32\x19.whodunnit.play.v1.PromptH\x00\x12\'\n\x04turn\x18\x03 \x01(\x0b\x32\x17.whodunnit.play.v1.TurnH\x00\x12/\n\x08transfer\x18\x04 \x01(\x0b\x32\x1b.whodunnit.play.v1.TransferH\x00\x12\'\n\x04said\x18\x05 \x01(\x0b\x32\x17.whodunnit.play.v1.SaidH\x00\x12,\n\x06\x63luedo\x18\n \x01(\x0b\x32\x1a.whodunnit.cluedo.v1.EventH\x00\x12-\n\x07\x63reated\x18\x14 \x01(\x0b\x32\x1a.whodunnit.play.v1.CreatedH\x00\x12)\n\x06joined\x18\x15 \x01(\x0b\x32\x17.whodunnit.play.v1.SeatH\x00\x12\'\n\x04left\x18\x16 \x01(\x0b\x32\x17.whodunnit.play.v1.LeftH\x00\x12-\n\x07started\x18\x17 \x01(\x0b\x32\x1a.whodunnit.play.v1.StartedH\x00\x12\x33\n\neliminated\x18\x18 \x01(\x0b\x32\x1d.whodunnit.play.v1.EliminatedH\x00\x12/\n\x08resigned\x18\x19 \x01(\x0b\x32\x1b.whodunnit.play.v1.ResignedH\x00\x12\x30\n\ttimed_out\x18\x1a \x01(\x0b\x32\x1b.whodunnit.play.v1.TimedOutH\x00\x12/\n\x08returned\x18\x1b \x01(\x0b\x32\x1b.whodunnit.play.v1.ReturnedH\x00\x12)\n\x05\x65nded\x18\x1c \x01(\x0b\x32\x18.whodunnit.play.v1.EndedH\x00\x12<\n\x0frematch_offered\x18\x1d \x01(\x0b\x32!.whodunnit.play.v1.RematchOfferedH\x00\x42\x06\n\x04kind\"\x87\x01\n\x07\x43reated\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12+\n\x07options\x18\x02 \x01(\x0b\x32\x1a.whodunnit.play.v1.Options\x12\x15\n\rrules_version\x18\x03 \x01(\r\x12\x12\n\ncommitment\x18\x04 \x01(\t\x12\x13\n\x0b\x63hosen_seed\x18\x05 \x01(\x08\"3\n\x04Left\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0f\n\x07removed\x18\x02 \x01(\x08\x12\x0c\n\x04host\x18\x03 \x01(\r\"1\n\x07Started\x12&\n\x05seats\x18\x01 \x03(\x0b\x32\x17.whodunnit.play.v1.Seat\"3\n\x04Turn\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\r\n\x05round\x18\x03 \x01(\r\"v\n\x08Transfer\x12\r\n\x05payer\x18\x01 \x01(\r\x12\r\n\x05payee\x18\x02 \x01(\r\x12\x0e\n\x06\x61mount\x18\x03 \x01(\r\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x15\n\rpayer_balance\x18\x05 \x01(\r\x12\x15\n\rpayee_balance\x18\x06 \x01(\r\"\"\n\x04Said\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\"\x1a\n\nEliminated\x12\x0c\n\x04seat\x18\x01 \x01(\r\"\x18\n\x08Resigned\x12\x0c\n\x04seat\x18\x01 \x01(\r\"*\n\x08TimedOut\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x10\n\x08stand_in\x18\x02 \x01(\t\"\x18\n\x08Returned\x12\x0c\n\x04seat\x18\x01 \x01(\r\")\n\x07Outcome\x12\x0e\n\x06winner\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\"B\n\x05\x45nded\x12+\n\x07outcome\x18\x01 \x01(\x0b\x32\x1a.whodunnit.play.v1.Outcome\x12\x0c\n\x04seed\x18\x02 \x01(\t\"/\n\x0eRematchOffered\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\"\xe3\x03\n\x04View\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\x12\x0b\n\x03you\x18\x03 \x01(\r\x12\'\n\x05phase\x18\x04 \x01(\x0e\x32\x18.whodunnit.play.v1.Phase\x12+\n\x07options\x18\x05 \x01(\x0b\x32\x1a.whodunnit.play.v1.Options\x12&\n\x05seats\x18\x06 \x03(\x0b\x32\x17.whodunnit.play.v1.Seat\x12\x0c\n\x04host\x18\x07 \x01(\r\x12%\n\x04turn\x18\x08 \x01(\x0b\x32\x17.whodunnit.play.v1.Turn\x12)\n\x06prompt\x18\t \x01(\x0b\x32\x19.whodunnit.play.v1.Prompt\x12+\n\x06\x63luedo\x18\n \x01(\x0b\x32\x19.whodunnit.cluedo.v1.ViewH\x00\x12\x0c\n\x04\x62\x61nk\x18\x14 \x01(\r\x12+\n\x07outcome\x18\x15 \x01(\x0b\x32\x1a.whodunnit.play.v1.Outcome\x12\x15\n\rrules_version\x18\x16 \x01(\r\x12\x12\n\ncommitment\x18\x17 \x01(\t\x12\x13\n\x0b\x63hosen_seed\x18\x18 \x01(\x08\x12\x0c\n\x04seed\x18\x19 \x01(\t\x12\x0f\n\x07rematch\x18\x1a \x01(\tB\x06\n\x04game*R\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bPHASE_LOBBY\x10\x01\x12\x11\n\rPHASE_PLAYING\x10\x02\x12\x0e\n\nPHASE_OVER\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dwhodunnit/play/v1/table.proto\x12\x11whodunnit.play.v1\x1a whodunnit/cluedo/v1/cluedo.proto\x1a,whodunnit/diamond_city/v1/diamond_city.proto\"\xf7\x01\n\x07Options\x12\x0f\n\x07players\x18\x01 \x01(\r\x12\x14\n\x0cturn_seconds\x18\x02 \x01(\r\x12\x13\n\x0bround_limit\x18\x03 \x01(\r\x12\x0f\n\x07private\x18\x04 \x01(\x08\x12\x15\n\rno_assistance\x18\x05 \x01(\x08\x12\x14\n\x0c\x62ot_pause_ms\x18\x06 \x01(\r\x12.\n\x06\x63luedo\x18\n \x01(\x0b\x32\x1c.whodunnit.cluedo.v1.OptionsH\x00\x12:\n\x0c\x64iamond_city\x18\x0b \x01(\x0b\x32\".whodunnit.diamond_city.v1.OptionsH\x00\x42\x06\n\x04game\"B\n\x06Player\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04pawn\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x04 \x01(\x0c\"\xa3\x01\n\x04Seat\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04pawn\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x05 \x01(\x0c\x12\x0b\n\x03out\x18\x06 \x01(\x08\x12\x10\n\x08resigned\x18\x07 \x01(\x08\x12\x11\n\ttime_outs\x18\x08 \x01(\r\x12\x10\n\x08stand_in\x18\t \x01(\t\x12\r\n\x05money\x18\n \x01(\r\"\xa8\x01\n\x06Prompt\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05topic\x18\x03 \x01(\t\x12.\n\x06\x63luedo\x18\n \x01(\x0b\x32\x1c.whodunnit.cluedo.v1.ChoicesH\x00\x12:\n\x0c\x64iamond_city\x18\x0b \x01(\x0b\x32\".whodunnit.diamond_city.v1.ChoicesH\x00\x42\t\n\x07\x63hoices\"\xfd\x01\n\x06\x41\x63tion\x12+\n\x06resign\x18\x01 \x01(\x0b\x32\x19.whodunnit.play.v1.ResignH\x00\x12%\n\x03say\x18\x02 \x01(\x0b\x32\x16.whodunnit.play.v1.SayH\x00\x12-\n\x07reclaim\x18\x03 \x01(\x0b\x32\x1a.whodunnit.play.v1.ReclaimH\x00\x12-\n\x06\x63luedo\x18\n \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.ActionH\x00\x12\x39\n\x0c\x64iamond_city\x18\x0b \x01(\x0b\x32!.whodunnit.diamond_city.v1.ActionH\x00\x42\x06\n\x04kind\"\x08\n\x06Resign\"\x13\n\x03Say\x12\x0c\n\x04text\x18\x01 \x01(\t\"\t\n\x07Reclaim\"\x9d\x06\n\x05\x45vent\x12\x10\n\x08position\x18\x01 \x01(\r\x12+\n\x06prompt\x18\x02 \x01(\x0b\x32\x19.whodunnit.play.v1.PromptH\x00\x12\'\n\x04turn\x18\x03 \x01(\x0b\x32\x17.whodunnit.play.v1.TurnH\x00\x12/\n\x08transfer\x18\x04 \x01(\x0b\x32\x1b.whodunnit.play.v1.TransferH\x00\x12\'\n\x04said\x18\x05 \x01(\x0b\x32\x17.whodunnit.play.v1.SaidH\x00\x12,\n\x06\x63luedo\x18\n \x01(\x0b\x32\x1a.whodunnit.cluedo.v1.EventH\x00\x12\x38\n\x0c\x64iamond_city\x18\x0b \x01(\x0b\x32 .whodunnit.diamond_city.v1.EventH\x00\x12-\n\x07\x63reated\x18\x14 \x01(\x0b\x32\x1a.whodunnit.play.v1.CreatedH\x00\x12)\n\x06joined\x18\x15 \x01(\x0b\x32\x17.whodunnit.play.v1.SeatH\x00\x12\'\n\x04left\x18\x16 \x01(\x0b\x32\x17.whodunnit.play.v1.LeftH\x00\x12-\n\x07started\x18\x17 \x01(\x0b\x32\x1a.whodunnit.play.v1.StartedH\x00\x12\x33\n\neliminated\x18\x18 \x01(\x0b\x32\x1d.whodunnit.play.v1.EliminatedH\x00\x12/\n\x08resigned\x18\x19 \x01(\x0b\x32\x1b.whodunnit.play.v1.ResignedH\x00\x12\x30\n\ttimed_out\x18\x1a \x01(\x0b\x32\x1b.whodunnit.play.v1.TimedOutH\x00\x12/\n\x08returned\x18\x1b \x01(\x0b\x32\x1b.whodunnit.play.v1.ReturnedH\x00\x12)\n\x05\x65nded\x18\x1c \x01(\x0b\x32\x18.whodunnit.play.v1.EndedH\x00\x12<\n\x0frematch_offered\x18\x1d \x01(\x0b\x32!.whodunnit.play.v1.RematchOfferedH\x00\x42\x06\n\x04kind\"\x87\x01\n\x07\x43reated\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12+\n\x07options\x18\x02 \x01(\x0b\x32\x1a.whodunnit.play.v1.Options\x12\x15\n\rrules_version\x18\x03 \x01(\r\x12\x12\n\ncommitment\x18\x04 \x01(\t\x12\x13\n\x0b\x63hosen_seed\x18\x05 \x01(\x08\"3\n\x04Left\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0f\n\x07removed\x18\x02 \x01(\x08\x12\x0c\n\x04host\x18\x03 \x01(\r\"1\n\x07Started\x12&\n\x05seats\x18\x01 \x03(\x0b\x32\x17.whodunnit.play.v1.Seat\"3\n\x04Turn\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\r\n\x05round\x18\x03 \x01(\r\"v\n\x08Transfer\x12\r\n\x05payer\x18\x01 \x01(\r\x12\r\n\x05payee\x18\x02 \x01(\r\x12\x0e\n\x06\x61mount\x18\x03 \x01(\r\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x15\n\rpayer_balance\x18\x05 \x01(\r\x12\x15\n\rpayee_balance\x18\x06 \x01(\r\"\"\n\x04Said\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\"\x1a\n\nEliminated\x12\x0c\n\x04seat\x18\x01 \x01(\r\"\x18\n\x08Resigned\x12\x0c\n\x04seat\x18\x01 \x01(\r\"*\n\x08TimedOut\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x10\n\x08stand_in\x18\x02 \x01(\t\"\x18\n\x08Returned\x12\x0c\n\x04seat\x18\x01 \x01(\r\")\n\x07Outcome\x12\x0e\n\x06winner\x18\x01 \x01(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\"B\n\x05\x45nded\x12+\n\x07outcome\x18\x01 \x01(\x0b\x32\x1a.whodunnit.play.v1.Outcome\x12\x0c\n\x04seed\x18\x02 \x01(\t\"/\n\x0eRematchOffered\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\"\x9c\x04\n\x04View\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\r\x12\x0b\n\x03you\x18\x03 \x01(\r\x12\'\n\x05phase\x18\x04 \x01(\x0e\x32\x18.whodunnit.play.v1.Phase\x12+\n\x07options\x18\x05 \x01(\x0b\x32\x1a.whodunnit.play.v1.Options\x12&\n\x05seats\x18\x06 \x03(\x0b\x32\x17.whodunnit.play.v1.Seat\x12\x0c\n\x04host\x18\x07 \x01(\r\x12%\n\x04turn\x18\x08 \x01(\x0b\x32\x17.whodunnit.play.v1.Turn\x12)\n\x06prompt\x18\t \x01(\x0b\x32\x19.whodunnit.play.v1.Prompt\x12+\n\x06\x63luedo\x18\n \x01(\x0b\x32\x19.whodunnit.cluedo.v1.ViewH\x00\x12\x37\n\x0c\x64iamond_city\x18\x0b \x01(\x0b\x32\x1f.whodunnit.diamond_city.v1.ViewH\x00\x12\x0c\n\x04\x62\x61nk\x18\x14 \x01(\r\x12+\n\x07outcome\x18\x15 \x01(\x0b\x32\x1a.whodunnit.play.v1.Outcome\x12\x15\n\rrules_version\x18\x16 \x01(\r\x12\x12\n\ncommitment\x18\x17 \x01(\t\x12\x13\n\x0b\x63hosen_seed\x18\x18 \x01(\x08\x12\x0c\n\x04seed\x18\x19 \x01(\t\x12\x0f\n\x07rematch\x18\x1a \x01(\tB\x06\n\x04game*R\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bPHASE_LOBBY\x10\x01\x12\x11\n\rPHASE_PLAYING\x10\x02\x12\x0e\n\nPHASE_OVER\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whodunnit.play.v1.table_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PHASE']._serialized_start=2822
-  _globals['_PHASE']._serialized_end=2904
-  _globals['_OPTIONS']._serialized_start=87
-  _globals['_OPTIONS']._serialized_end=274
-  _globals['_PLAYER']._serialized_start=276
-  _globals['_PLAYER']._serialized_end=342
-  _globals['_SEAT']._serialized_start=345
-  _globals['_SEAT']._serialized_end=508
-  _globals['_PROMPT']._serialized_start=510
-  _globals['_PROMPT']._serialized_end=618
-  _globals['_ACTION']._serialized_start=621
-  _globals['_ACTION']._serialized_end=815
-  _globals['_RESIGN']._serialized_start=817
-  _globals['_RESIGN']._serialized_end=825
-  _globals['_SAY']._serialized_start=827
-  _globals['_SAY']._serialized_end=846
-  _globals['_RECLAIM']._serialized_start=848
-  _globals['_RECLAIM']._serialized_end=857
-  _globals['_EVENT']._serialized_start=860
-  _globals['_EVENT']._serialized_end=1599
-  _globals['_CREATED']._serialized_start=1602
-  _globals['_CREATED']._serialized_end=1737
-  _globals['_LEFT']._serialized_start=1739
-  _globals['_LEFT']._serialized_end=1790
-  _globals['_STARTED']._serialized_start=1792
-  _globals['_STARTED']._serialized_end=1841
-  _globals['_TURN']._serialized_start=1843
-  _globals['_TURN']._serialized_end=1894
-  _globals['_TRANSFER']._serialized_start=1896
-  _globals['_TRANSFER']._serialized_end=2014
-  _globals['_SAID']._serialized_start=2016
-  _globals['_SAID']._serialized_end=2050
-  _globals['_ELIMINATED']._serialized_start=2052
-  _globals['_ELIMINATED']._serialized_end=2078
-  _globals['_RESIGNED']._serialized_start=2080
-  _globals['_RESIGNED']._serialized_end=2104
-  _globals['_TIMEDOUT']._serialized_start=2106
-  _globals['_TIMEDOUT']._serialized_end=2148
-  _globals['_RETURNED']._serialized_start=2150
-  _globals['_RETURNED']._serialized_end=2174
-  _globals['_OUTCOME']._serialized_start=2176
-  _globals['_OUTCOME']._serialized_end=2217
-  _globals['_ENDED']._serialized_start=2219
-  _globals['_ENDED']._serialized_end=2285
-  _globals['_REMATCHOFFERED']._serialized_start=2287
-  _globals['_REMATCHOFFERED']._serialized_end=2334
-  _globals['_VIEW']._serialized_start=2337
-  _globals['_VIEW']._serialized_end=2820
+  _globals['_PHASE']._serialized_start=3163
+  _globals['_PHASE']._serialized_end=3245
+  _globals['_OPTIONS']._serialized_start=133
+  _globals['_OPTIONS']._serialized_end=380
+  _globals['_PLAYER']._serialized_start=382
+  _globals['_PLAYER']._serialized_end=448
+  _globals['_SEAT']._serialized_start=451
+  _globals['_SEAT']._serialized_end=614
+  _globals['_PROMPT']._serialized_start=617
+  _globals['_PROMPT']._serialized_end=785
+  _globals['_ACTION']._serialized_start=788
+  _globals['_ACTION']._serialized_end=1041
+  _globals['_RESIGN']._serialized_start=1043
+  _globals['_RESIGN']._serialized_end=1051
+  _globals['_SAY']._serialized_start=1053
+  _globals['_SAY']._serialized_end=1072
+  _globals['_RECLAIM']._serialized_start=1074
+  _globals['_RECLAIM']._serialized_end=1083
+  _globals['_EVENT']._serialized_start=1086
+  _globals['_EVENT']._serialized_end=1883
+  _globals['_CREATED']._serialized_start=1886
+  _globals['_CREATED']._serialized_end=2021
+  _globals['_LEFT']._serialized_start=2023
+  _globals['_LEFT']._serialized_end=2074
+  _globals['_STARTED']._serialized_start=2076
+  _globals['_STARTED']._serialized_end=2125
+  _globals['_TURN']._serialized_start=2127
+  _globals['_TURN']._serialized_end=2178
+  _globals['_TRANSFER']._serialized_start=2180
+  _globals['_TRANSFER']._serialized_end=2298
+  _globals['_SAID']._serialized_start=2300
+  _globals['_SAID']._serialized_end=2334
+  _globals['_ELIMINATED']._serialized_start=2336
+  _globals['_ELIMINATED']._serialized_end=2362
+  _globals['_RESIGNED']._serialized_start=2364
+  _globals['_RESIGNED']._serialized_end=2388
+  _globals['_TIMEDOUT']._serialized_start=2390
+  _globals['_TIMEDOUT']._serialized_end=2432
+  _globals['_RETURNED']._serialized_start=2434
+  _globals['_RETURNED']._serialized_end=2458
+  _globals['_OUTCOME']._serialized_start=2460
+  _globals['_OUTCOME']._serialized_end=2501
+  _globals['_ENDED']._serialized_start=2503
+  _globals['_ENDED']._serialized_end=2569
+  _globals['_REMATCHOFFERED']._serialized_start=2571
+  _globals['_REMATCHOFFERED']._serialized_end=2618
+  _globals['_VIEW']._serialized_start=2621
+  _globals['_VIEW']._serialized_end=3161
 # @@protoc_insertion_point(module_scope)

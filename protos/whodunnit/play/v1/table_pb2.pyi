@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from whodunnit.cluedo.v1 import cluedo_pb2 as _cluedo_pb2
+from whodunnit.diamond_city.v1 import diamond_city_pb2 as _diamond_city_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -64,6 +65,7 @@ class Options(_message.Message):
     NO_ASSISTANCE_FIELD_NUMBER: _builtins.int
     BOT_PAUSE_MS_FIELD_NUMBER: _builtins.int
     CLUEDO_FIELD_NUMBER: _builtins.int
+    DIAMOND_CITY_FIELD_NUMBER: _builtins.int
     players: _builtins.int
     """The game starts by itself once this many are seated. With 0, the host starts it."""
     turn_seconds: _builtins.int
@@ -80,6 +82,10 @@ class Options(_message.Message):
     def cluedo(self) -> _cluedo_pb2.Options:
         """Cluedo."""
 
+    @_builtins.property
+    def diamond_city(self) -> _diamond_city_pb2.Options:
+        """Diamond City."""
+
     def __init__(
         self,
         *,
@@ -90,12 +96,13 @@ class Options(_message.Message):
         no_assistance: _builtins.bool = ...,
         bot_pause_ms: _builtins.int = ...,
         cluedo: _cluedo_pb2.Options | None = ...,
+        diamond_city: _diamond_city_pb2.Options | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "diamond_city", b"diamond_city", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pause_ms", b"bot_pause_ms", "cluedo", b"cluedo", "game", b"game", "no_assistance", b"no_assistance", "players", b"players", "private", b"private", "round_limit", b"round_limit", "turn_seconds", b"turn_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pause_ms", b"bot_pause_ms", "cluedo", b"cluedo", "diamond_city", b"diamond_city", "game", b"game", "no_assistance", b"no_assistance", "players", b"players", "private", b"private", "round_limit", b"round_limit", "turn_seconds", b"turn_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cluedo"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cluedo", "diamond_city"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -114,7 +121,9 @@ class Player(_message.Message):
     name: _builtins.str
     """The name that the table sees. A default is given if it is empty."""
     pawn: _builtins.str
-    """The pawn that he wants: in Cluedo, a suspect. If empty, he gets a free one at the start."""
+    """The pawn that he wants: a suspect in Cluedo, a colour in Diamond City. If empty, he gets a free
+    one at the start.
+    """
     bot: _builtins.str
     """If set, this bot of the server's plays the seat."""
     entropy: _builtins.bytes
@@ -203,6 +212,7 @@ class Prompt(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     TOPIC_FIELD_NUMBER: _builtins.int
     CLUEDO_FIELD_NUMBER: _builtins.int
+    DIAMOND_CITY_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Counts from 1. An action names the prompt that it answers."""
     seat: _builtins.int
@@ -213,6 +223,10 @@ class Prompt(_message.Message):
     def cluedo(self) -> _cluedo_pb2.Choices:
         """In Cluedo."""
 
+    @_builtins.property
+    def diamond_city(self) -> _diamond_city_pb2.Choices:
+        """In Diamond City."""
+
     def __init__(
         self,
         *,
@@ -220,12 +234,13 @@ class Prompt(_message.Message):
         seat: _builtins.int = ...,
         topic: _builtins.str = ...,
         cluedo: _cluedo_pb2.Choices | None = ...,
+        diamond_city: _diamond_city_pb2.Choices | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "cluedo", b"cluedo"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "cluedo", b"cluedo", "diamond_city", b"diamond_city"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "cluedo", b"cluedo", "id", b"id", "seat", b"seat", "topic", b"topic"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "cluedo", b"cluedo", "diamond_city", b"diamond_city", "id", b"id", "seat", b"seat", "topic", b"topic"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_choices: _TypeAlias = _typing.Literal["cluedo"]  # noqa: Y015
+    _WhichOneofReturnType_choices: _TypeAlias = _typing.Literal["cluedo", "diamond_city"]  # noqa: Y015
     _WhichOneofArgType_choices: _TypeAlias = _typing.Literal["choices", b"choices"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_choices) -> _WhichOneofReturnType_choices | None: ...
 
@@ -241,6 +256,7 @@ class Action(_message.Message):
     SAY_FIELD_NUMBER: _builtins.int
     RECLAIM_FIELD_NUMBER: _builtins.int
     CLUEDO_FIELD_NUMBER: _builtins.int
+    DIAMOND_CITY_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def resign(self) -> Global___Resign:
         """Give up."""
@@ -257,6 +273,10 @@ class Action(_message.Message):
     def cluedo(self) -> _cluedo_pb2.Action:
         """In Cluedo."""
 
+    @_builtins.property
+    def diamond_city(self) -> _diamond_city_pb2.Action:
+        """In Diamond City."""
+
     def __init__(
         self,
         *,
@@ -264,12 +284,13 @@ class Action(_message.Message):
         say: Global___Say | None = ...,
         reclaim: Global___Reclaim | None = ...,
         cluedo: _cluedo_pb2.Action | None = ...,
+        diamond_city: _diamond_city_pb2.Action | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "kind", b"kind", "reclaim", b"reclaim", "resign", b"resign", "say", b"say"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "diamond_city", b"diamond_city", "kind", b"kind", "reclaim", b"reclaim", "resign", b"resign", "say", b"say"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "kind", b"kind", "reclaim", b"reclaim", "resign", b"resign", "say", b"say"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "diamond_city", b"diamond_city", "kind", b"kind", "reclaim", b"reclaim", "resign", b"resign", "say", b"say"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["resign", "say", "reclaim", "cluedo"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["resign", "say", "reclaim", "cluedo", "diamond_city"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -343,6 +364,7 @@ class Event(_message.Message):
     TRANSFER_FIELD_NUMBER: _builtins.int
     SAID_FIELD_NUMBER: _builtins.int
     CLUEDO_FIELD_NUMBER: _builtins.int
+    DIAMOND_CITY_FIELD_NUMBER: _builtins.int
     CREATED_FIELD_NUMBER: _builtins.int
     JOINED_FIELD_NUMBER: _builtins.int
     LEFT_FIELD_NUMBER: _builtins.int
@@ -374,6 +396,10 @@ class Event(_message.Message):
     @_builtins.property
     def cluedo(self) -> _cluedo_pb2.Event:
         """In Cluedo."""
+
+    @_builtins.property
+    def diamond_city(self) -> _diamond_city_pb2.Event:
+        """In Diamond City."""
 
     @_builtins.property
     def created(self) -> Global___Created:
@@ -424,6 +450,7 @@ class Event(_message.Message):
         transfer: Global___Transfer | None = ...,
         said: Global___Said | None = ...,
         cluedo: _cluedo_pb2.Event | None = ...,
+        diamond_city: _diamond_city_pb2.Event | None = ...,
         created: Global___Created | None = ...,
         joined: Global___Seat | None = ...,
         left: Global___Left | None = ...,
@@ -435,11 +462,11 @@ class Event(_message.Message):
         ended: Global___Ended | None = ...,
         rematch_offered: Global___RematchOffered | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "created", b"created", "eliminated", b"eliminated", "ended", b"ended", "joined", b"joined", "kind", b"kind", "left", b"left", "prompt", b"prompt", "rematch_offered", b"rematch_offered", "resigned", b"resigned", "returned", b"returned", "said", b"said", "started", b"started", "timed_out", b"timed_out", "transfer", b"transfer", "turn", b"turn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "created", b"created", "diamond_city", b"diamond_city", "eliminated", b"eliminated", "ended", b"ended", "joined", b"joined", "kind", b"kind", "left", b"left", "prompt", b"prompt", "rematch_offered", b"rematch_offered", "resigned", b"resigned", "returned", b"returned", "said", b"said", "started", b"started", "timed_out", b"timed_out", "transfer", b"transfer", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "created", b"created", "eliminated", b"eliminated", "ended", b"ended", "joined", b"joined", "kind", b"kind", "left", b"left", "position", b"position", "prompt", b"prompt", "rematch_offered", b"rematch_offered", "resigned", b"resigned", "returned", b"returned", "said", b"said", "started", b"started", "timed_out", b"timed_out", "transfer", b"transfer", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "created", b"created", "diamond_city", b"diamond_city", "eliminated", b"eliminated", "ended", b"ended", "joined", b"joined", "kind", b"kind", "left", b"left", "position", b"position", "prompt", b"prompt", "rematch_offered", b"rematch_offered", "resigned", b"resigned", "returned", b"returned", "said", b"said", "started", b"started", "timed_out", b"timed_out", "transfer", b"transfer", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["prompt", "turn", "transfer", "said", "cluedo", "created", "joined", "left", "started", "eliminated", "resigned", "timed_out", "returned", "ended", "rematch_offered"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["prompt", "turn", "transfer", "said", "cluedo", "diamond_city", "created", "joined", "left", "started", "eliminated", "resigned", "timed_out", "returned", "ended", "rematch_offered"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -741,7 +768,7 @@ class Outcome(_message.Message):
     """Who won, or 0."""
     reason: _builtins.str
     """"last_player", "round_limit", "abandoned" (before the start), or a game's own way to win:
-    "accusation" in Cluedo.
+    "accusation" in Cluedo; "delivered" or "escaped" in Diamond City.
     """
     def __init__(
         self,
@@ -827,6 +854,7 @@ class View(_message.Message):
     TURN_FIELD_NUMBER: _builtins.int
     PROMPT_FIELD_NUMBER: _builtins.int
     CLUEDO_FIELD_NUMBER: _builtins.int
+    DIAMOND_CITY_FIELD_NUMBER: _builtins.int
     BANK_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
@@ -877,6 +905,10 @@ class View(_message.Message):
         """In Cluedo."""
 
     @_builtins.property
+    def diamond_city(self) -> _diamond_city_pb2.View:
+        """In Diamond City."""
+
+    @_builtins.property
     def outcome(self) -> Global___Outcome:
         """How the game ended, once it has."""
 
@@ -893,6 +925,7 @@ class View(_message.Message):
         turn: Global___Turn | None = ...,
         prompt: Global___Prompt | None = ...,
         cluedo: _cluedo_pb2.View | None = ...,
+        diamond_city: _diamond_city_pb2.View | None = ...,
         bank: _builtins.int = ...,
         outcome: Global___Outcome | None = ...,
         rules_version: _builtins.int = ...,
@@ -901,11 +934,11 @@ class View(_message.Message):
         seed: _builtins.str = ...,
         rematch: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "game", b"game", "options", b"options", "outcome", b"outcome", "prompt", b"prompt", "turn", b"turn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cluedo", b"cluedo", "diamond_city", b"diamond_city", "game", b"game", "options", b"options", "outcome", b"outcome", "prompt", b"prompt", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "chosen_seed", b"chosen_seed", "cluedo", b"cluedo", "commitment", b"commitment", "game", b"game", "game_id", b"game_id", "host", b"host", "options", b"options", "outcome", b"outcome", "phase", b"phase", "position", b"position", "prompt", b"prompt", "rematch", b"rematch", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "turn", b"turn", "you", b"you"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "chosen_seed", b"chosen_seed", "cluedo", b"cluedo", "commitment", b"commitment", "diamond_city", b"diamond_city", "game", b"game", "game_id", b"game_id", "host", b"host", "options", b"options", "outcome", b"outcome", "phase", b"phase", "position", b"position", "prompt", b"prompt", "rematch", b"rematch", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "turn", b"turn", "you", b"you"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cluedo"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cluedo", "diamond_city"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
