@@ -30,7 +30,7 @@ proto: .venv/.dev ## Regenerate the stubs
 
 lock: .venv/.dev ## Pin the dependencies of pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \
-		--extra dev pyproject.toml -o constraints.txt
+		--all-extras pyproject.toml -o constraints.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

@@ -26,7 +26,7 @@ async def listening(service: Service, settings: Settings) -> AsyncIterator[dict[
         if service.public or service.internal:
             await ports.open("internal_port", [*service.public, *service.internal])
         await ports.open("health_port", [])
-        yield ports.addresses
+        yield {**service.addresses, **ports.addresses}
         ports.readiness.stopping.set()
         log.info("stopping")
         # Load balancers need a moment to notice, and send calls until they have.

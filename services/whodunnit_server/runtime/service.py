@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -40,6 +40,8 @@ class Service:
     """Ends the open streams, once the process takes no new calls."""
     check: Callable[[], Awaitable[str | None]] | None = None
     """Says why the service is unwell. Anybody may read the answer, so it holds no secret."""
+    addresses: Mapping[str, str] = field(default_factory=dict)
+    """The ports that the service opened itself, by the name of their setting."""
 
 
 class StartError(Exception):

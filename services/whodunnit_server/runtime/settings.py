@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Self, get_args
 
@@ -32,6 +33,10 @@ def _is_address(text: str) -> bool:
     return all(port and 0 < int(port[1]) < 2**16 for port in ports)
 
 
+def _networks(text: str) -> list[object]:
+    return [ip_network(part.strip()) for part in text.split(",")]
+
+
 _FLAGS = {"true": True, "1": True, "yes": True, "on": True}
 _FLAGS |= {"false": False, "0": False, "no": False, "off": False}
 _LEVELS = ("debug", "info", "warning", "error")
@@ -48,6 +53,9 @@ Delay = Annotated[float, Kind("a number of seconds, 0 or more", float, lambda s:
 Share = Annotated[float, Kind("a number from 0 to 1", float, lambda share: 0 <= share <= 1)]
 Port = Annotated[int, Kind("a port from 0 to 65535", int, lambda port: 0 <= port < 2**16)]
 Address = Annotated[str, Kind("HOST:PORT, or several IP:PORT with commas", str, _is_address)]
+Networks = Annotated[
+    str, Kind("IP addresses or networks such as 10.0.0.0/8, with commas", str, _networks)
+]
 Url = Annotated[str, Kind("an http:// or https:// URL", str, re.compile(r"https?://\S+").fullmatch)]
 RedisUrl = Annotated[str, Kind("a URL such as redis://HOST:6379", str, _REDIS_URL.fullmatch)]
 Level = Annotated[str, Kind("debug, info, warning or error", str.lower, _LEVELS.__contains__)]
@@ -68,6 +76,7 @@ class Settings:
     health_port: Port = 0
     metrics_port: Port = 0
     public_url: Url = ""
+    trusted_proxies: Networks = ""
 
     # Where the others are
     orchestrator_address: Address = "127.0.0.1:50051"
