@@ -98,8 +98,7 @@ class AsyncClient:
         seed: str = "",
     ) -> Ticket:
         """Open a table and host it. `bots` join at once, and `bot` plays your own seat."""
-        # A chosen seed is meant to give the same game every time.
-        host = Player(name=name, pawn=pawn, bot=bot, entropy=b"" if seed or bot else _entropy())
+        host = Player(name=name, pawn=pawn, bot=bot, entropy=b"" if bot else _entropy())
         options = options_for(game) if isinstance(game, str) else game
         request = pb.CreateGameRequest(
             request_id=_request_id(), options=options, host=host, bots=bots, seed=seed
@@ -138,7 +137,7 @@ class AsyncClient:
 
     async def start(self, ticket: Ticket) -> None:
         """As the host, start the game, unless it has started already."""
-        await self._call("StartGame", pb.StartGameRequest(**_seat(ticket)))
+        await self._call("StartGame", pb.StartGameRequest(**_seat(ticket), entropy=_entropy()))
 
     async def rematch(self, ticket: Ticket) -> Ticket:
         """After a game, take a seat at a new table with the same options and bots."""

@@ -1,0 +1,35 @@
+"""Everything that a player reads, in English, Dutch and Swedish.
+
+The catalogues are in ../locale. The `game` domain is shared by all interfaces: its texts go by
+stable ids, and game.pot is its source. An interface has a domain of its own, which `make texts`
+extracts from each module that says `_ = translator("domain")`.
+"""
+
+from whodunnit_client.texts.catalogues import (
+    LANGUAGES,
+    catalogue,
+    language,
+    text,
+    translator,
+    use_language,
+)
+from whodunnit_client.texts.narration import explain, narrate, outcome, waiting_for
+from whodunnit_client.texts.words import harmless, listed, name, player, the
+
+__all__ = [
+    "LANGUAGES",
+    "catalogue",
+    "explain",
+    "harmless",
+    "language",
+    "listed",
+    "name",
+    "narrate",
+    "outcome",
+    "player",
+    "text",
+    "the",
+    "translator",
+    "use_language",
+    "waiting_for",
+]

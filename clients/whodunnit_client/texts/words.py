@@ -1,0 +1,47 @@
+"""Names of things and of players, and sentences about a seat."""
+
+import re
+from collections.abc import Iterable
+
+from whodunnit.play.v1.table_pb2 import View
+from whodunnit_client.texts.catalogues import has_text, text
+
+# Controls, line separators, bidi controls and lone surrogates. Joiners stay: scripts need them.
+_HARMFUL = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+def harmless(words: str) -> str:
+    """Spell out whatever in users' text could steer a terminal. Markup is left as it is."""
+    return _HARMFUL.sub(lambda match: match[0].encode("unicode_escape").decode(), words)
+
+
+def name(thing: str) -> str:
+    """Return what a card, pawn, place or game is called: "lead_pipe" is "lead pipe"."""
+    text_id = f"name.{thing}"
+    return text(text_id) if has_text(text_id) else harmless(thing.replace("_", " "))
+
+
+def the(thing: str) -> str:
+    """Return a name as it stands in a sentence: "the lead pipe", but "Miss Scarlet"."""
+    return text(f"the.{thing}") if has_text(f"the.{thing}") else name(thing)
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """Join items as in "a, b and c". The other conjunction is "or"."""
+    *most, last = [str(item) for item in items] or [""]
+    return text(f"list.{conjunction}", most=", ".join(most), last=last) if most else last
+
+
+def player(view: View, seat: int) -> str:
+    """Return a player's name, made harmless."""
+    names = (harmless(each.name) for each in view.seats if each.number == seat)
+    return next(names, None) or text("seat", number=seat)
+
+
+def about(view: View, seat: int, text_id: str, /, **values: object) -> str:
+    """Return a sentence about a seat, in its ".you" form if that is the viewer's."""
+    if seat == view.you and has_text(f"{text_id}.you"):
+        text_id += ".you"
+    return text(text_id, name=player(view, seat), **values)
