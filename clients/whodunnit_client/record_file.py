@@ -1,0 +1,122 @@
+"""The record file: a Record in the proto JSON mapping, one entry to a line."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from google.protobuf import json_format
+
+from whodunnit.play.v1.record_pb2 import Record
+from whodunnit_client.errors import WhodunnitError
+
+FORMAT_VERSION = 1
+MAX_BYTES = 64 * 1024 * 1024
+
+_EXPORT_AGAIN = "Export the game again."
+
+
+class RecordError(WhodunnitError):
+    """A record file cannot be read or written."""
+
+
+def record_text(record: Record) -> str:
+    entries = ",\n".join(
+        "    " + json.dumps(json_format.MessageToDict(entry), ensure_ascii=False)
+        for entry in record.entries
+    )
+    return f'{{\n  "formatVersion": {record.format_version},\n  "entries": [\n{entries}\n  ]\n}}\n'
+
+
+def write_record(record: Record, path: Path) -> None:
+    """Write the whole file, or leave what was there."""
+    data = record_text(record).encode()
+    try:
+        if path.exists() and not path.is_file():  # such as /dev/stdout
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".whodunnit-{os.getpid()}.tmp")
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise RecordError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
+
+
+def read_record(path: Path) -> Record:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise RecordError(f"Cannot read {path}: {error.strerror}.") from None
+    try:
+        return parse_record(data)
+    except RecordError as error:
+        raise RecordError(f"Cannot read {path}. {error}") from None
+
+
+def parse_record(data: bytes) -> Record:
+    document = _document(data)
+    if isinstance(document, dict) and list(document) == ["record"]:
+        document = document["record"]  # ExportGame's response, as grpcurl prints it
+    _check_version(document)
+    try:
+        record = json_format.ParseDict(document, Record())
+    except (json_format.ParseError, ValueError, TypeError, OverflowError, SystemError) as error:
+        # The parser repeats the file's own text, which must not reach a terminal as it is.
+        cause = ascii(str(error).splitlines()[0][:300])[1:-1].rstrip(".")
+        raise RecordError(
+            f"It is damaged, or from a newer release: {cause}. "
+            "Export the game again, or upgrade Whodunnit."
+        ) from None
+    if not record.entries:
+        raise RecordError(f"It holds no events. {_EXPORT_AGAIN}")
+    return record
+
+
+def _document(data: bytes) -> Any:
+    if len(data) > MAX_BYTES:
+        raise RecordError(f"It is larger than {MAX_BYTES >> 20} MB, so it is no game record.")
+    if not data.strip():
+        raise RecordError(f"It is empty. {_EXPORT_AGAIN}")
+    try:
+        # Given bytes, this tells UTF-8, UTF-16 and UTF-32 apart, and drops a byte order mark.
+        return json.loads(data, object_pairs_hook=_without_repeats)
+    except UnicodeDecodeError:
+        raise RecordError("It is not text in UTF-8 or UTF-16. Save it as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise RecordError(
+            f"It is cut short, or is not JSON (line {error.lineno}, column {error.colno}: "
+            f"{error.msg}). {_EXPORT_AGAIN}"
+        ) from None
+    except (RecursionError, ValueError):
+        raise RecordError(
+            "It nests too deeply, or has an endless number. It is no record."
+        ) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A reader might believe the first of two values, where the parser takes the last."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise RecordError(f"It has the key {key[:40]!a} twice in one object. Remove one.")
+        found[key] = value
+    return found
+
+
+def _check_version(document: Any) -> None:
+    fields = document if isinstance(document, dict) else {}
+    version = str(fields.get("formatVersion", fields.get("format_version")))
+    if not (version.isascii() and version.isdecimal() and len(version) < 10 and int(version)):
+        raise RecordError(
+            "It is no game record: it has no valid formatVersion. `whodunnit export` writes one."
+        )
+    if int(version) > FORMAT_VERSION:
+        raise RecordError(
+            f"It has format version {version}, and this release reads up to {FORMAT_VERSION}. "
+            "Upgrade Whodunnit."
+        )

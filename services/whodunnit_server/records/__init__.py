@@ -1,0 +1,1 @@
+"""Checking and replaying the record of a game."""
