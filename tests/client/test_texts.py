@@ -53,6 +53,8 @@ def kinds_of_event():
     for field in Event.DESCRIPTOR.oneofs_by_name["kind"].fields:
         inner = field.message_type.oneofs_by_name.get("kind")
         for body in [{each.name: {}} for each in inner.fields] if inner else [{}]:
+            if "testified" in body:
+                body["testified"] = {"part": "hair", "variant": 1}
             yield ".".join([field.name, *body]), Event(**{field.name: body})
 
 
@@ -62,7 +64,7 @@ def test_every_kind_of_event_is_told(code):
     for you in (0, 1):
         view = View(you=you, seats=SEATS)
         silent = {kind for kind, event in kinds_of_event() if not texts.narrate(event, view)}
-        assert silent == {"prompt", "created", "cluedo.set_out"}
+        assert silent == {"prompt", "created", "cluedo.set_out", "diamond_city.set_out"}
 
 
 def test_a_shown_card_is_told_to_each_viewer_in_his_own_words():

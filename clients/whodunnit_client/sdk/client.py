@@ -14,6 +14,7 @@ from whodunnit.play.v1.record_pb2 import Record
 from whodunnit.play.v1.table_pb2 import Options, Phase, Player, View
 from whodunnit_client.sdk.helpers import options_for
 from whodunnit_client.sdk.link import Link
+from whodunnit_client.sdk.route import Route, routes
 from whodunnit_client.sdk.table import AsyncTable
 
 T = TypeVar("T")
@@ -39,7 +40,8 @@ class AsyncClient:
     """Talks to a cluster, and retries whatever a restart or a lost connection interrupts.
 
     `server` is HOST:PORT, or several with commas between. A call is retried for `patience`
-    seconds. With `fail_fast`, a server that has never answered is not waited for.
+    seconds. With `fail_fast`, a server that has never answered is not waited for. A `channel` of
+    your own is used in place of any to `server`, and is left open.
     """
 
     def __init__(
@@ -50,13 +52,18 @@ class AsyncClient:
         ca_file: str | os.PathLike[str] | None = None,
         patience: float = 60,
         fail_fast: bool = True,
+        channel: grpc.aio.Channel | None = None,
     ) -> None:
         setting = os.environ.get
         server = server or setting("WHODUNNIT_SERVER") or "localhost"
         if tls is None:
             tls = setting("WHODUNNIT_SERVER_TLS", "").lower() in ("1", "true", "yes", "on")
             ca_file = ca_file or setting("WHODUNNIT_SERVER_CA")
-        self._link = Link(server, tls, Path(ca_file) if ca_file else None, patience, fail_fast)
+        if channel:
+            ways = [Route(server, borrowed=channel)]
+        else:
+            ways = routes(server, tls, Path(ca_file) if ca_file else None)
+        self._link = Link(ways, patience, fail_fast)
 
     async def __aenter__(self) -> Self:
         return self

@@ -5,7 +5,6 @@ import random
 import re
 import time
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import grpc
@@ -14,27 +13,16 @@ from grpc_status import rpc_status
 
 from whodunnit.play.v1.play_pb2_grpc import PlayServiceStub
 from whodunnit_client.errors import Refused, Unreachable, WhodunnitError
+from whodunnit_client.sdk.route import Route
 
 T = TypeVar("T")
 
-DEFAULT_PORT = 50051
 CONTACT_SECONDS = 5.0
 CALL_SECONDS = 15.0
 PASSING_REASONS = frozenset({"UNAVAILABLE", "STORE_FULL"})
 _PASSING_CODES = frozenset(
     grpc.StatusCode[name]
     for name in ("UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED", "INTERNAL", "UNKNOWN")
-)
-_ADDRESS = re.compile(r"(?P<host>[\w.-]+|\[[\w:.%]+\])(?::(?P<port>[0-9]{1,5}))?")
-_LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\]):\d+")
-_CHANNEL_OPTIONS = (
-    ("grpc.lb_policy_name", "round_robin"),
-    ("grpc.initial_reconnect_backoff_ms", 200),
-    ("grpc.max_reconnect_backoff_ms", 2000),
-    ("grpc.dns_min_time_between_resolutions_ms", 2000),
-    ("grpc.max_receive_message_length", 64 << 20),
-    # Without a pool of its own, a new channel would inherit the old one's dead connection.
-    ("grpc.use_local_subchannel_pool", 1),
 )
 
 
@@ -66,35 +54,10 @@ def being_cancelled() -> bool:
     return task is not None and task.cancelling() > 0
 
 
-def _target(address: str) -> str:
-    match = _ADDRESS.fullmatch(address.strip().removeprefix("dns:///"))
-    if not match or not 0 < (port := int(match["port"] or DEFAULT_PORT)) < 65536:
-        raise WhodunnitError(f"{address!r} is no server address. Write it as HOST:PORT.")
-    return f"{match['host']}:{port}"
-
-
-def _credentials(ca_file: Path | None) -> grpc.ChannelCredentials:
-    if ca_file is None:
-        return grpc.ssl_channel_credentials()
-    try:
-        roots = ca_file.read_bytes()
-    except OSError as error:
-        raise WhodunnitError(f"Cannot read the CA file {ca_file}: {error.strerror}.") from None
-    if b"BEGIN CERTIFICATE" not in roots:
-        raise WhodunnitError(f"The CA file {ca_file} holds no certificate in PEM format.")
-    return grpc.ssl_channel_credentials(roots)
-
-
 class Line:
-    """A channel to one address, which may stand for many replicas."""
-
-    def __init__(self, target: str, credentials: grpc.ChannelCredentials | None) -> None:
-        self.target = target
-        options = (*_CHANNEL_OPTIONS, ("grpc.enable_http_proxy", not _LOOPBACK.fullmatch(target)))
-        if credentials:
-            self.channel = grpc.aio.secure_channel(f"dns:///{target}", credentials, options)
-        else:
-            self.channel = grpc.aio.insecure_channel(f"dns:///{target}", options)
+    def __init__(self, route: Route) -> None:
+        self.route = route
+        self.channel = route.borrowed or route.dial()
         self.play = PlayServiceStub(self.channel)
         self.failed = False
 
@@ -108,33 +71,28 @@ class Line:
 class Link:
     """Spreads calls over the addresses, and leaves out those that are down."""
 
-    def __init__(
-        self, server: str, tls: bool, ca_file: Path | None, patience: float, fail_fast: bool
-    ) -> None:
-        self.targets = [_target(address) for address in server.split(",")]
+    def __init__(self, routes: list[Route], patience: float, fail_fast: bool) -> None:
+        self.routes = routes
         self.patience = patience
         self.fail_fast = fail_fast
         """Give up after one try at each address. Any answer from a server turns this off."""
-        self._credentials = _credentials(ca_file) if tls or ca_file else None
-        self._lines: dict[str, Line] = {}
-        self._turn = random.randrange(len(self.targets))
+        self._lines: list[Line] = []
+        self._turn = random.randrange(len(routes))
         self._closed = False
 
     def pick(self) -> Line:
         if self._closed:
             raise WhodunnitError("This client is closed.")
-        for target in self.targets:
-            if target not in self._lines:
-                self._lines[target] = Line(target, self._credentials)
-        lines = [line for line in self._lines.values() if line.is_sound()]
-        lines = lines or list(self._lines.values())
+        # A channel belongs to the event loop that it is made on, so it is made on first use.
+        self._lines = self._lines or [Line(route) for route in self.routes]
+        lines = [line for line in self._lines if line.is_sound()] or self._lines
         self._turn += 1
         return lines[self._turn % len(lines)]
 
     async def redial(self, line: Line) -> None:
         """Replace a line that has gone silent. Whatever else was using it tries again."""
-        if self._lines.get(line.target) is line:
-            fresh = self._lines[line.target] = Line(line.target, self._credentials)
+        if line in self._lines and not line.route.borrowed:
+            fresh = self._lines[self._lines.index(line)] = Line(line.route)
             fresh.failed = True
             await line.channel.close()
 
@@ -165,13 +123,14 @@ class Link:
     async def close(self) -> None:
         self._closed = True
         while self._lines:
-            await self._lines.popitem()[1].channel.close()
+            if not (line := self._lines.pop()).route.borrowed:
+                await line.channel.close()
 
     def unreachable(self, detail: str) -> Unreachable:
-        where = ", ".join(self.targets)
+        where = ", ".join(route.target for route in self.routes)
         if re.search("ssl|tls|handshake|certificate|peer name", detail, re.IGNORECASE):
             advice = "TLS failed. Check that the server uses it, its host name and the CA file."
-        elif "refused" in detail or self._credentials:
+        elif "refused" in detail or self.routes[0].credentials:
             advice = "Check the address, and that the server is running."
         else:
             advice = "Check the address, that the server is running, and whether it needs TLS."
@@ -197,7 +156,7 @@ class Retry:
         if not self.failures:
             self._since = time.monotonic()
         self.failures += 1
-        if self.failures < len(link.targets):
+        if self.failures < len(link.routes):
             return
         if link.fail_fast or time.monotonic() - self._since >= self.patience:
             raise setback.refusal or link.unreachable(str(setback))

@@ -14,7 +14,7 @@ from whodunnit_client.texts.catalogues import (
     use_language,
 )
 from whodunnit_client.texts.narration import explain, narrate, outcome, waiting_for
-from whodunnit_client.texts.words import harmless, listed, name, player, the
+from whodunnit_client.texts.words import harmless, listed, name, pawn, player, the
 
 __all__ = [
     "LANGUAGES",
@@ -26,6 +26,7 @@ __all__ = [
     "name",
     "narrate",
     "outcome",
+    "pawn",
     "player",
     "text",
     "the",

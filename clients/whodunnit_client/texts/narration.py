@@ -5,11 +5,14 @@ from typing import Any
 
 from whodunnit.play.v1.table_pb2 import Event, Outcome, Transfer, View
 from whodunnit_client.errors import Refused, WhodunnitError
-from whodunnit_client.texts import cluedo
+from whodunnit_client.texts import cluedo, diamond_city
 from whodunnit_client.texts.catalogues import has_text, language, text
-from whodunnit_client.texts.words import about, harmless, listed, name, player
+from whodunnit_client.texts.words import about, harmless, listed, name, pawn, player
 
-_GAMES: Mapping[str, Callable[[Any, View], str]] = {"cluedo": cluedo.narrate}
+_GAMES: Mapping[str, Callable[[Any, View], str]] = {
+    "cluedo": cluedo.narrate,
+    "diamond_city": diamond_city.narrate,
+}
 
 
 def narrate(event: Event, view: View) -> str:
@@ -32,7 +35,7 @@ def narrate(event: Event, view: View) -> str:
         case "left":
             return text("event.removed" if body.removed else "event.left", number=body.seat)
         case "started":
-            seats = (f"{harmless(seat.name)} ({name(seat.pawn)})" for seat in body.seats)
+            seats = (f"{harmless(seat.name)} ({pawn(view, seat.pawn)})" for seat in body.seats)
             return text("event.started", players=listed(seats))
         case "turn":
             return about(view, body.seat, "event.turn", round=body.round)

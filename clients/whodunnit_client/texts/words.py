@@ -19,13 +19,19 @@ def harmless(words: str) -> str:
 
 def name(thing: str) -> str:
     """Return what a card, pawn, place or game is called: "lead_pipe" is "lead pipe"."""
-    text_id = f"name.{thing}"
+    text_id = f"name.{thing.replace('-', '_')}"
     return text(text_id) if has_text(text_id) else harmless(thing.replace("_", " "))
 
 
 def the(thing: str) -> str:
     """Return a name as it stands in a sentence: "the lead pipe", but "Miss Scarlet"."""
     return text(f"the.{thing}") if has_text(f"the.{thing}") else name(thing)
+
+
+def pawn(view: View, pawn_id: str) -> str:
+    """Return a pawn's name. "green" is a clergyman in one game and a colour in another."""
+    text_id = f"pawn.{view.options.WhichOneof('game')}.{pawn_id}"
+    return text(text_id) if has_text(text_id) else name(pawn_id)
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:

@@ -1,0 +1,62 @@
+"""From a server's address to a channel."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import grpc
+
+from whodunnit_client.errors import WhodunnitError
+
+DEFAULT_PORT = 50051
+_ADDRESS = re.compile(r"(?P<host>[\w.-]+|\[[\w:.%]+\])(?::(?P<port>[0-9]{1,5}))?")
+_LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\]):\d+")
+_CHANNEL_OPTIONS = (
+    ("grpc.lb_policy_name", "round_robin"),
+    ("grpc.initial_reconnect_backoff_ms", 200),
+    ("grpc.max_reconnect_backoff_ms", 2000),
+    ("grpc.dns_min_time_between_resolutions_ms", 2000),
+    ("grpc.max_receive_message_length", 64 << 20),
+    # Without a pool of its own, a new channel would inherit the old one's dead connection.
+    ("grpc.use_local_subchannel_pool", 1),
+)
+
+
+def _target(address: str) -> str:
+    match = _ADDRESS.fullmatch(address.strip().removeprefix("dns:///"))
+    if not match or not 0 < (port := int(match["port"] or DEFAULT_PORT)) < 65536:
+        raise WhodunnitError(f"{address!r} is no server address. Write it as HOST:PORT.")
+    return f"{match['host']}:{port}"
+
+
+def _credentials(ca_file: Path | None) -> grpc.ChannelCredentials:
+    if ca_file is None:
+        return grpc.ssl_channel_credentials()
+    try:
+        roots = ca_file.read_bytes()
+    except OSError as error:
+        raise WhodunnitError(f"Cannot read the CA file {ca_file}: {error.strerror}.") from None
+    if b"BEGIN CERTIFICATE" not in roots:
+        raise WhodunnitError(f"The CA file {ca_file} holds no certificate in PEM format.")
+    return grpc.ssl_channel_credentials(roots)
+
+
+class Route(NamedTuple):
+    """How to reach one address, which may stand for many replicas."""
+
+    target: str
+    credentials: grpc.ChannelCredentials | None = None
+    borrowed: grpc.aio.Channel | None = None
+    """Somebody else's channel, which is never closed or replaced."""
+
+    def dial(self) -> grpc.aio.Channel:
+        proxy = ("grpc.enable_http_proxy", not _LOOPBACK.fullmatch(self.target))
+        target, options = f"dns:///{self.target}", (*_CHANNEL_OPTIONS, proxy)
+        if self.credentials:
+            return grpc.aio.secure_channel(target, self.credentials, options)
+        return grpc.aio.insecure_channel(target, options)
+
+
+def routes(server: str, tls: bool, ca_file: Path | None) -> list[Route]:
+    credentials = _credentials(ca_file) if tls or ca_file else None
+    return [Route(_target(address), credentials) for address in server.split(",")]
