@@ -18,7 +18,7 @@ class Says(Enum):
 
 
 class Clue(NamedTuple):
-    """One statement about one holder. HOLDS and LACKS name a single card."""
+    """One statement about one holder."""
 
     holder: int
     says: Says

@@ -1,0 +1,130 @@
+"""The fewest observations behind a certain fact, or behind a contradiction."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+
+from whodunnit.notebook.v1 import notebook_pb2 as pb
+from whodunnit.notebook.v1.notebook_pb2 import ClueKind, Rule
+from whodunnit_server.referee.deduction.case import Case, cards_in
+from whodunnit_server.referee.deduction.position import OWN_HAND, Clue, Says, each
+from whodunnit_server.referee.deduction.search import WORK_LIMIT, Search, flatten
+from whodunnit_server.referee.deduction.sentences import Narrator
+from whodunnit_server.referee.deduction.steps import Step, trace
+
+_DIRECT_RULES = {
+    ClueKind.CLUE_KIND_OWN_HAND: Rule.RULE_OWN_HAND,
+    ClueKind.CLUE_KIND_NOT_IN_OWN_HAND: Rule.RULE_OWN_HAND,
+    ClueKind.CLUE_KIND_SHOWN: Rule.RULE_SHOWN,
+    ClueKind.CLUE_KIND_REVEALED: Rule.RULE_REVEALED,
+    ClueKind.CLUE_KIND_PASSED: Rule.RULE_PASSED,
+}
+_MOST_CLUES = 60
+"""More than anybody reads. Only a reason that could not be shortened comes near it."""
+
+
+class Explainer:
+    """Explains the facts of a case that some deal fits, within one work limit for all of them."""
+
+    def __init__(self, case: Case, work: int = WORK_LIMIT) -> None:
+        self._case = case
+        self._search = Search(case.table, work)
+        self._news = _news(case.observed)
+        self._steps = trace(case.table, case.own + flatten(self._news))
+
+    def fact(self, holder: int, card: int, *, held: bool) -> pb.Fact:
+        case, search = self._case, self._search
+        denial = Clue(holder, Says.LACKS if held else Says.HOLDS, card)
+        step = self._steps.get((holder, card))
+        start = [case.observed[index] for index in _sources(step.clues)] if step else self._news
+        needed = search.culprits([denial, *case.own], start)
+        if not step or len(needed) < len(start):
+            clues = case.own + flatten(needed)
+            step = None if search.exhausted else trace(case.table, clues).get((holder, card))
+            step = step or Step(Rule.RULE_NO_OTHER_DEAL, _pare(search, [denial], clues))
+        fact = pb.Fact(
+            card=cards_in(card)[0],
+            holder=case.seats[holder],
+            held=held,
+            rule=step.rule,
+            turn=case.turn(step.observation),
+            cards=cards_in(step.cards),
+            observations=_sources(flatten(needed)),
+            clues=_describe(case, step.clues),
+            unabridged=search.exhausted and len(needed) > 1,
+        )
+        if not step.rule:
+            fact.rule, fact.turn = _DIRECT_RULES[fact.clues[0].kind], fact.clues[0].turn
+        fact.sentence = Narrator(case).fact(fact)
+        return fact
+
+
+def contradiction(case: Case, work: int = WORK_LIMIT) -> pb.Contradiction:
+    """Explain a case that no deal fits."""
+    first = bisect_left(
+        range(len(case.observed)),
+        True,
+        key=lambda index: not Search(case.table).fits(case.clues(index + 1)),
+    )
+    search, given = Search(case.table, work), case.own + case.observed[first]
+    earlier = flatten(search.culprits(given, _news(case.observed[:first])))
+    found = pb.Contradiction(
+        observation=first, clashes_with=_sources(earlier), unabridged=search.exhausted
+    )
+    found.clues.extend(_describe(case, _pare(search, [], given + earlier)))
+    found.sentence = Narrator(case).contradiction(found)
+    return found
+
+
+def _news(observed: list[list[Clue]]) -> list[list[Clue]]:
+    """Leave out the observations that only repeat earlier ones."""
+    heard: set[tuple[int, Says, int]] = set()
+    news = []
+    for clues in observed:
+        said = {clue[:3] for clue in clues}
+        if not said <= heard:
+            heard |= said
+            news.append(clues)
+    return news
+
+
+def _sources(clues: Iterable[Clue]) -> list[int]:
+    return sorted({clue.observation for clue in clues} - {OWN_HAND})
+
+
+def _pare(search: Search, given: list[Clue], clues: list[Clue]) -> frozenset[Clue]:
+    """Keep only the answers, and the cards of each, that the clash needs."""
+    if search.exhausted:
+        return frozenset(clues[:_MOST_CLUES])
+    parts = [
+        [clue._replace(cards=cards)]
+        for clue in flatten(search.culprits(given, [[clue] for clue in clues]))
+        for cards in (each(clue.cards) if clue.says in (Says.HOLDS, Says.LACKS) else [clue.cards])
+    ]
+    return frozenset(flatten(search.culprits(given, parts)))
+
+
+def _describe(case: Case, clues: Iterable[Clue]) -> list[pb.Clue]:
+    merged: defaultdict[tuple[int, int, ClueKind.ValueType], int] = defaultdict(int)
+    for clue in clues:
+        merged[clue.observation, clue.holder, _kind(case, clue)] |= clue.cards
+    return [
+        pb.Clue(kind=kind, holder=case.seats[holder], cards=cards_in(cards), turn=case.turn(index))
+        for (index, holder, kind), cards in sorted(merged.items())[:_MOST_CLUES]
+    ]
+
+
+def _kind(case: Case, clue: Clue) -> ClueKind.ValueType:
+    own = clue.observation == OWN_HAND
+    match clue.says:
+        case Says.LACKS:
+            return ClueKind.CLUE_KIND_NOT_IN_OWN_HAND if own else ClueKind.CLUE_KIND_PASSED
+        case Says.ONE_OF:
+            return ClueKind.CLUE_KIND_REFUTED
+        case Says.NOT_ALL:
+            return ClueKind.CLUE_KIND_WRONG_ACCUSATION
+        case Says.HOLDS if own:
+            return ClueKind.CLUE_KIND_OWN_HAND
+        case Says.HOLDS:
+            shown = case.evidence.observations[clue.observation].HasField("suggestion")
+            return ClueKind.CLUE_KIND_SHOWN if shown else ClueKind.CLUE_KIND_REVEALED

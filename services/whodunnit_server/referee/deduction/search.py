@@ -1,0 +1,104 @@
+"""Whether any deal fits some clues, and which of them are to blame when none does.
+
+A reason takes dozens of such questions, and finding one deal is far quicker than counting all.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from whodunnit_server.referee.deduction.position import ENVELOPE, Clue, Position, Table, each
+from whodunnit_server.referee.deduction.solver import solve
+
+WORK_LIMIT = 1_500_000
+"""For shortening the reasons of one notebook. A unit is about a microsecond."""
+_GUESSES = 300
+"""A search that needs more gives way to counting, whose time is bounded."""
+
+
+class _TooManyGuesses(Exception):
+    pass
+
+
+class Search:
+    def __init__(self, table: Table, work: int = WORK_LIMIT) -> None:
+        self._table = table
+        self._work = work
+        self._guesses = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self._work <= 0
+
+    def fits(self, clues: Sequence[Clue]) -> bool:
+        self._work -= len(clues) // 2
+        position, self._guesses = Position.of(self._table, clues), 0
+        try:
+            return self._find_deal(position)
+        except _TooManyGuesses:
+            self._work -= (1 << (self._table.deck & ~sum(position.holds)).bit_count()) // 12
+            return solve(position) is not None
+
+    def culprits(self, given: list[Clue], groups: list[list[Clue]]) -> list[list[Clue]]:
+        """Of groups that no deal fits along with the given clues, keep only those needed for that.
+
+        This is QuickXplain, which favours early groups. Past the work limit, it keeps the rest.
+        """
+        if self.exhausted or not groups:
+            return groups
+        return self._narrow(given, groups) if self.fits(given) else []
+
+    def _narrow(self, given: list[Clue], groups: list[list[Clue]]) -> list[list[Clue]]:
+        if len(groups) == 1:
+            return groups
+        early, late = groups[: len(groups) // 2], groups[len(groups) // 2 :]
+        late = self.culprits(given + flatten(early), late)
+        if not late:
+            return self._narrow(given, early)
+        return self.culprits(given + flatten(late), early) + late
+
+    def _find_deal(self, position: Position) -> bool:
+        """Deal while minding only who may hold what, then branch on a clue that this breaks."""
+        self._guesses += 1
+        self._work -= 100 + 2 * (len(position.one_of) + len(position.ruled_out))
+        if self._guesses > _GUESSES:
+            raise _TooManyGuesses
+        if not position.propagate() or not (hands := _any_deal(position)):
+            return False
+        broken = [clue for clue in position.one_of if not hands[clue[0]] & clue[1]]
+        if broken:
+            holder, cards = min(broken, key=lambda c: (position.room(c[0]), c[1].bit_count(), c))
+            card = cards & -cards
+        elif hands[ENVELOPE] in position.ruled_out:
+            holder, card = ENVELOPE, next(each(hands[ENVELOPE] & ~position.holds[ENVELOPE]))
+        else:
+            return True
+        held, lacked = position.copy(), position.copy()
+        held.holds[holder] |= card
+        lacked.may_hold[holder] &= ~card
+        return self._find_deal(held) or self._find_deal(lacked)
+
+
+def flatten(groups: Iterable[Iterable[Clue]]) -> list[Clue]:
+    return list(chain.from_iterable(groups))
+
+
+def _any_deal(position: Position) -> list[int] | None:
+    """Give every card to a holder that may have it: a bipartite matching."""
+    hands, sizes = position.holds[:], position.table.sizes
+
+    def give(card: int, tried: set[int]) -> bool:
+        takers = [h for h, may in enumerate(position.may_hold) if may & card and h not in tried]
+        tried.update(takers)
+        for holder in takers:
+            if hands[holder].bit_count() < sizes[holder]:
+                hands[holder] |= card
+                return True
+        for holder in takers:
+            for other in each(hands[holder] & ~position.holds[holder]):
+                if give(other, tried):
+                    hands[holder] ^= other | card
+                    return True
+        return False
+
+    open_cards = each(position.table.deck & ~sum(position.holds))
+    return hands if all(give(card, set()) for card in open_cards) else None
