@@ -1,5 +1,8 @@
 """`whodunnit serve`"""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import click
 
 from whodunnit_server.runtime.service import SERVICES, StartError
@@ -19,8 +22,14 @@ def serve(service: str) -> None:
     """
     from whodunnit_server.runtime.process import run
 
-    try:
+    with plain_errors():
         run(service, Settings.from_env())
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
     except SettingsError as error:
         raise BadSetting(str(error)) from None
     except StartError as error:

@@ -14,10 +14,10 @@ from grpc_health.v1 import health_pb2_grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
 from whodunnit_server.runtime.logs import log
+from whodunnit_server.runtime.probe import CAUSE_KEY
 from whodunnit_server.runtime.service import Service
 
 LIVENESS = "liveness"
-CAUSE_KEY = "whodunnit-cause-bin"
 CHECK_SECONDS = 2.0
 WATCH_SECONDS = 1.0
 

@@ -12,8 +12,8 @@ from whodunnit_server.runtime.handlers import add_endpoint
 from whodunnit_server.runtime.health import Health, Readiness
 from whodunnit_server.runtime.logs import log
 from whodunnit_server.runtime.service import Endpoint, Service, StartError
-from whodunnit_server.runtime.settings import Settings, variable
-from whodunnit_server.runtime.transport import join_address, server_credentials, server_options
+from whodunnit_server.runtime.settings import Settings, join_address, variable
+from whodunnit_server.runtime.transport import server_credentials, server_options
 
 
 @asynccontextmanager

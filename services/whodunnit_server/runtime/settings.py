@@ -151,3 +151,7 @@ def _read(name: str, text: str, kind: Kind) -> Any:
 def address_setting(service: str) -> str:
     """The setting that holds a service's internal address, if the service has one."""
     return "orchestrator_internal_address" if service == "orchestrator" else f"{service}_address"
+
+
+def join_address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -77,10 +77,6 @@ def server_credentials(settings: Settings, *, public: bool) -> grpc.ServerCreden
     )
 
 
-def join_address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-
-
 # gRPC reports a bad certificate as a port that it cannot bind, so `ssl` reads the files first.
 
 

@@ -1,0 +1,1 @@
+"""A whole cluster on one machine: a Redis, and a supervised process for each service."""
