@@ -24,7 +24,7 @@ async def execute(table: Table, command: Command, prompt_id: int | None = None) 
         case "join":
             await lobby.join(table, seat, command.join)
         case "time_out":
-            await play.time_out(table, command.time_out)
+            await play.time_out(table, seat, command.time_out)
         case "act" if seat:
             await play.act(table, seat, command.act, prompt_id)
         case "vacate" if seat:

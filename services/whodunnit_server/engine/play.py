@@ -24,13 +24,15 @@ async def act(table: Table, seat: int, action: Action, prompt_id: int | None) ->
             await _decide(table, seat, action)
 
 
-async def time_out(table: Table, prompt_id: int) -> None:
+async def time_out(table: Table, named: int, prompt_id: int) -> None:
     """Do what the prompted player owes, up to the end of his turn or another's part in it."""
     view = table.view
     _require_play(table)
     if prompt_id != view.prompt.id or not view.options.turn_seconds:
         raise Refusal(Reason.REASON_STALE_PROMPT, f"No clock is running on prompt {prompt_id}.")
     seat, turn = view.prompt.seat, view.turn.number
+    if named not in (0, seat):
+        raise Refusal(Reason.REASON_NOT_YOUR_TURN, f"The clock runs for seat {seat}, not {named}.")
     late = table.seat(seat)
     gone = not late.bot and late.time_outs + 1 >= TIME_OUTS_BEFORE_STAND_IN
     table.announce(TimedOut(seat=seat, stand_in=table.game.stand_in if gone else ""))

@@ -1,1 +1,1 @@
-"""Checking and replaying the record of a game."""
+"""Checking the record of a game."""

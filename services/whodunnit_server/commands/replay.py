@@ -1,0 +1,34 @@
+"""`whodunnit replay`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from whodunnit.views import EVERYBODY
+from whodunnit_client.record_file import RecordError, read_record
+from whodunnit_client.replay import step_through, turns_of
+
+
+class Unreadable(click.ClickException):
+    exit_code = 2
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--seat",
+    type=click.IntRange(0, 99),
+    metavar="N",
+    help="See only what this seat saw, or with 0 an onlooker.  [default: see everything]",
+)
+def replay(file: Path, seat: int | None) -> None:
+    """Step through a game record, turn by turn. Into a pipe, it is printed whole."""
+    try:
+        turns = turns_of(read_record(file), EVERYBODY if seat is None else seat)
+    except RecordError as error:
+        raise Unreadable(str(error)) from None
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        step_through(turns)
+    else:
+        click.echo("\n\n".join(turns))
