@@ -1,0 +1,1 @@
+"""Games in Redis. Every method raises a Refusal when Redis fails."""

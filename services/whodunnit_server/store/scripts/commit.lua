@@ -1,0 +1,40 @@
+-- The only write to a game: all of it or, if the version has moved on, none of it.
+local head, log, receipts, time, clocks, leases, shelf, old_shelf = unpack(KEYS)
+local id, expected, version, state, receipt, ttl, clock, clock_ms, bot_seat, publish, news, jobs =
+  unpack(ARGV, 1, 12)
+
+local old = redis.call('HMGET', head, 'version', 'clock')
+if (old[1] or '0:0') ~= expected then return 0 end
+local now = real_time()
+
+-- Redis refuses a script for lack of memory at its first write or not at all.
+redis.call('HSET', head, 'format', 1, 'version', version, 'state', state, 'clock', clock,
+  'bot_seat', bot_seat)
+for first = 13, #ARGV, 1000 do
+  redis.call('RPUSH', log, unpack(ARGV, first, math.min(first + 999, #ARGV)))
+end
+if receipt ~= '' then redis.call('APPEND', receipts, receipt) end
+
+if (old[2] or '') ~= clock then
+  if old[2] then redis.call('ZREM', clocks, old[2]) end
+  if clock ~= '' then
+    local deadline = whole(table_time(time, now) + clock_ms)
+    redis.call('ZADD', clocks, deadline, clock)
+    redis.call('HSET', head, 'deadline', deadline)
+  end
+end
+
+-- NX leaves a seat with the worker who holds it.
+if bot_seat ~= '0' and redis.call('ZADD', leases, 'NX', 0, id .. ':' .. bot_seat) == 1 then
+  redis.call(publish, jobs, '')
+end
+
+local expiry = whole(now + ttl)
+for _, key in ipairs({head, log, receipts}) do redis.call('PEXPIREAT', key, expiry) end
+if redis.call('ZADD', shelf, expiry, id) == 1 then
+  redis.call('ZREMRANGEBYSCORE', shelf, 0, whole(now))
+  if old_shelf ~= shelf then redis.call('ZREM', old_shelf, id) end
+end
+
+redis.call(publish, news, version)
+return 1

@@ -1,0 +1,20 @@
+-- Stands before every script.
+
+local function real_time()
+  local time = redis.call('TIME')
+  return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+
+-- Turn clocks run on a shard's own time, which passes only while some orchestrator keeps ticking.
+-- A longer gap between ticks was an outage, and does not count.
+local function table_time(key, real)
+  local stored = redis.call('HMGET', key, 'table', 'real')
+  local gap = real - (stored[2] or 0)
+  if gap < 0 or gap > 2000 then gap = 0 end
+  return (stored[1] or 0) + gap
+end
+
+-- Lua would write a number of 15 digits or more with an exponent.
+local function whole(number)
+  return string.format('%.0f', number)
+end
