@@ -1,0 +1,14 @@
+"""Puts the dealer service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from whodunnit.dealer.v1.dealer_pb2 import DESCRIPTOR
+from whodunnit_server.dealer.handler import Dealer
+from whodunnit_server.runtime.service import Endpoint, Service
+from whodunnit_server.runtime.settings import Settings
+
+
+@asynccontextmanager
+async def serve(settings: Settings) -> AsyncIterator[Service]:
+    yield Service(internal=[Endpoint(DESCRIPTOR.services_by_name["DealerService"], Dealer())])

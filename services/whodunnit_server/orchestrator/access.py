@@ -1,0 +1,98 @@
+"""Game ids, seat tokens and invitation codes: how they are made, and who they let in."""
+
+import hmac
+from base64 import urlsafe_b64encode
+from hashlib import sha256
+from typing import NamedTuple
+
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.play.v1.play_pb2 import Ticket
+from whodunnit.store.v1.store_pb2 import State
+from whodunnit_server.refusal import Refusal
+
+# Without the letters that are mistaken for 0 and 1.
+_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+_LOOK_ALIKES = str.maketrans("oil", "011")
+
+
+class Viewer(NamedTuple):
+    seat: int = 0
+    owner: bool = False
+    """Whether he holds the seat's own token, and not a bot's."""
+
+
+def code(source: str, length: int = 8) -> str:
+    """Derive a game id or an invitation code, which people can read out and type."""
+    return "".join(_ALPHABET[byte % 32] for byte in sha256(source.encode()).digest()[:length])
+
+
+def tidy(typed: str) -> str:
+    return typed.strip().lower().translate(_LOOK_ALIKES)
+
+
+def derive(state: State, purpose: str) -> str:
+    """Return 192 bits that only the holder of the game's key can work out."""
+    return urlsafe_b64encode(hmac.digest(state.vault.key, purpose.encode(), "sha256")[:24]).decode()
+
+
+def ticket(state: State, seat: int, request_id: str) -> Ticket:
+    """Make a seat's ticket. The token is not stored, yet the same request gets it again."""
+    return Ticket(
+        game_id=state.view.game_id,
+        seat=seat,
+        token=f"{seat}.{derive(state, f'owner/{request_id}')}",
+        invitation=invitation(state),
+    )
+
+
+def bot_token(state: State, seat: int) -> str:
+    return f"{seat}b.{derive(state, f'bot/{seat}')}"
+
+
+def token_hash(token: str) -> bytes:
+    return sha256(token.encode()).digest()
+
+
+def invitation(state: State) -> str:
+    return code(derive(state, "invitation")) if state.view.options.private else ""
+
+
+def bot_at(state: State, number: int) -> str:
+    """Return the bot that plays a seat now, if any."""
+    return next((s.bot or s.stand_in for s in state.view.seats if s.number == number), "")
+
+
+def player(state: State, token: str) -> Viewer:
+    """Find whose token this is."""
+    if not token:
+        raise Refusal(
+            Reason.REASON_BAD_TOKEN, "This needs a seat token. CreateGame and JoinGame give one."
+        )
+    seat, given = int(token[0]) if token[0] in "123456789" else 0, token_hash(token)
+    if token[1:2] != "b":
+        if hmac.compare_digest(given, state.vault.token_hashes.get(seat, b"")):
+            return Viewer(seat, owner=True)
+    elif bot_at(state, seat) and hmac.compare_digest(given, token_hash(bot_token(state, seat))):
+        return Viewer(seat)
+    raise Refusal(
+        Reason.REASON_BAD_TOKEN,
+        "This token has no seat in this game: it is another game's, or its player left or was "
+        "removed. Join again, or watch without a token.",
+    )
+
+
+def viewer(state: State, token: str, invitation_code: str) -> Viewer:
+    """Let in a player or, without a token, an onlooker."""
+    if token:
+        return player(state, token)
+    check_invitation(state, invitation_code)
+    return Viewer()
+
+
+def check_invitation(state: State, given: str) -> None:
+    wanted = invitation(state)
+    if wanted and not hmac.compare_digest(tidy(given).encode(), wanted.encode()):
+        raise Refusal(
+            Reason.REASON_BAD_INVITATION,
+            "This table is private. Ask its host for the invitation code.",
+        )

@@ -1,0 +1,54 @@
+"""The requests of somebody who has a seat."""
+
+from collections.abc import Callable
+
+from whodunnit.play.v1.play_pb2 import ActRequest
+from whodunnit.play.v1.record_pb2 import Command
+from whodunnit.play.v1.table_pb2 import Action, Reclaim
+from whodunnit_server.engine.commands import execute
+from whodunnit_server.engine.table import Table
+from whodunnit_server.orchestrator import access
+from whodunnit_server.orchestrator.cached_game import CachedGame
+from whodunnit_server.orchestrator.draft import Draft
+
+
+async def act(game: CachedGame, token: str, request: ActRequest) -> int:
+    """Carry out an action, and return the position of its last event."""
+    content = request.prompt_id.to_bytes(4) + request.action.SerializeToString(deterministic=True)
+
+    async def decide(draft: Draft) -> int:
+        table, (seat, owner) = draft.table, access.player(draft.state, token)
+
+        async def deed() -> int:
+            if owner and table.seat(seat).time_outs:
+                await execute(table, Command(seat=seat, act=Action(reclaim=Reclaim())))
+            await execute(table, Command(seat=seat, act=request.action), request.prompt_id)
+            return table.view.position
+
+        return await draft.once(seat, request.request_id, content, deed)
+
+    return await game.change(decide)
+
+
+async def arrange(
+    game: CachedGame,
+    token: str,
+    command: Callable[[int], Command],
+    request_id: str = "",
+    result: Callable[[Table], int] = lambda _: 0,
+) -> int:
+    """Carry out a command in the lobby, which is made for the seat that the token has."""
+
+    async def decide(draft: Draft) -> int:
+        seat = access.player(draft.state, token).seat
+        asked = command(seat)
+
+        async def deed() -> int:
+            await execute(draft.table, asked)
+            if asked.HasField("vacate"):
+                draft.state.vault.token_hashes.pop(asked.vacate, None)
+            return result(draft.table)
+
+        return await draft.once(seat, request_id, asked.SerializeToString(deterministic=True), deed)
+
+    return await game.change(decide)

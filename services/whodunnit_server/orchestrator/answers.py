@@ -1,0 +1,90 @@
+"""The acting half of a Play stream."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from time import perf_counter
+from typing import Self
+
+from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit_server.orchestrator.acting import act
+from whodunnit_server.orchestrator.cached_game import CachedGame
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime.errors import CODES, reason_name
+from whodunnit_server.runtime.handlers import account
+from whodunnit_server.runtime.logs import request_context
+
+_METHOD = "PlayService/Act"
+
+UNSENT_ANSWERS = 16
+"""With this many waiting, a client's actions are not read until he reads too."""
+
+
+class Answers:
+    """Carries out a stream's actions in order. An answer leaves in one message with its events."""
+
+    def __init__(
+        self,
+        game: CachedGame,
+        token: str,
+        actions: AsyncIterator[pb.PlayRequest] | None,
+        wake: asyncio.Event,
+    ) -> None:
+        self._game = game
+        self._token = token
+        self._actions = actions
+        self._wake = wake
+        self._unsent: list[pb.Answer] = []
+        self._acting = False
+        self._room = asyncio.Semaphore(UNSENT_ANSWERS)
+        self._reader: asyncio.Task[None] | None = None
+
+    def __enter__(self) -> Self:
+        if self._actions is not None:
+            self._reader = asyncio.create_task(self._read(self._actions))
+            self._reader.add_done_callback(lambda _: self._wake.set())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._reader:
+            self._reader.cancel()
+
+    @property
+    def idle(self) -> bool:
+        return not (self._acting or self._unsent)
+
+    def take(self) -> bytes:
+        """Return the waiting answers as a serialised PlayResponse."""
+        if self._reader and self._reader.done():
+            self._reader.result()  # What ended the reading ends the stream.
+        if not self._unsent:
+            return b""
+        answers, self._unsent = self._unsent, []
+        for _ in answers:
+            self._room.release()
+        return pb.PlayResponse(answers=answers).SerializeToString()
+
+    async def _read(self, actions: AsyncIterator[pb.PlayRequest]) -> None:
+        async for request in actions:
+            if not request.HasField("act"):
+                raise Refusal(
+                    Reason.REASON_BAD_REQUEST, "After its first message, a stream takes only acts."
+                )
+            await self._room.acquire()
+            self._acting = True
+            answer = await self._answer(request.act)
+            self._unsent.append(answer)
+            self._acting = False
+            self._wake.set()
+
+    async def _answer(self, request: pb.ActRequest) -> pb.Answer:
+        started, game = perf_counter(), self._game.keys.id
+        with request_context(request.request_id):
+            try:
+                position = await act(self._game, self._token, request)
+            except Refusal as refusal:
+                reason = reason_name(refusal)
+                account(_METHOD, CODES[refusal.reason].name, started, game=game, reason=reason)
+                return pb.Answer(reason=reason, message=refusal.message)
+            account(_METHOD, "OK", started, game=game)
+            return pb.Answer(position=position)

@@ -1,0 +1,161 @@
+"""Everybody who watches one game on this replica, and the task that keeps them informed."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from contextvars import Context
+from dataclasses import dataclass, field
+from time import monotonic
+
+from whodunnit import views
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.play.v1.play_pb2 import Status, Update, WatchResponse
+from whodunnit.play.v1.record_pb2 import Entry
+from whodunnit_server.orchestrator.access import Viewer
+from whodunnit_server.orchestrator.cached_game import CachedGame
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.store.games import GameStore, Version
+from whodunnit_server.store.news import News
+
+RECENT_PAGES = 4
+PRESENCE_DELAY_SECONDS = 0.5
+"""A client that reconnects within this time is never shown as away."""
+
+
+def encode(update: Update) -> bytes:
+    """Serialise an update as a WatchResponse, which is a PlayResponse too.
+
+    Protobuf merges messages that are joined end to end, so a stream can send several as one.
+    """
+    return WatchResponse(update=update).SerializeToString()
+
+
+class Page:
+    """A run of entries, serialised once for each seat and once for all onlookers."""
+
+    def __init__(self, entries: Sequence[Entry], end: Version) -> None:
+        self.end = end
+        self._entries = entries
+        self._insiders = {seat for e in entries for secret in e.secrets for seat in secret.seats}
+        self._encoded: dict[int, bytes] = {}
+
+    def seen_by(self, seat: int) -> bytes:
+        viewer = seat if seat in self._insiders else views.ONLOOKER
+        if viewer not in self._encoded:
+            events = [views.seen_by(entry, viewer) for entry in self._entries]
+            self._encoded[viewer] = encode(Update(events=events, stamp=self.end.stamp))
+        return self._encoded[viewer]
+
+
+@dataclass(eq=False)
+class Watcher:
+    """Has no queue: one who falls behind reads from Redis, so he costs no memory."""
+
+    viewer: Viewer
+    cursor: Version
+    status: Status
+    status_due: bool = True
+    wake: asyncio.Event = field(default_factory=asyncio.Event)
+    dismissal: Refusal | None = None
+
+    def dismiss(self, refusal: Refusal) -> None:
+        self.dismissal = refusal
+        self.wake.set()
+
+
+async def status_of(game: CachedGame, store: GameStore) -> Status:
+    view = game.state.view
+    people = [seat.number for seat in view.seats if not seat.bot and not seat.resigned]
+    status = Status(away=await store.absent(game.keys, people))
+    if view.options.turn_seconds:
+        status.time_left_ms = await store.time_left_ms(game.keys)
+    return status
+
+
+class Audience:
+    def __init__(self, game: CachedGame, store: GameStore, news: News, heartbeat: float) -> None:
+        self.game = game
+        self.watchers: set[Watcher] = set()
+        self.pages: dict[Version, Page] = {}
+        """The latest changes, each under the version that it follows."""
+        self._store = store
+        self._news = news
+        self._heartbeat = heartbeat
+        self._announced = 0
+        self._look_again = False
+        self._nudge = asyncio.Event()
+        # An empty context, or its logs would carry the id of the first watcher's request.
+        self._keeper = asyncio.create_task(self._keep(), context=Context())
+        game.on_change = self._changed
+        news.follow(game.keys.channel, self._hear)
+
+    def admit(self, watcher: Watcher) -> None:
+        if watcher.viewer.owner and not self._has(watcher.viewer):
+            keys = self.game.keys
+            channel = keys.seat_channel(watcher.viewer.seat)
+            self._news.follow(channel, lambda _: self._news.poke(keys.channel))
+        self.watchers.add(watcher)
+
+    def see_off(self, watcher: Watcher) -> None:
+        self.watchers.remove(watcher)
+        if watcher.viewer.owner and not self._has(watcher.viewer):
+            self._news.unfollow(self.game.keys.seat_channel(watcher.viewer.seat))
+            self._news.poke(self.game.keys.channel)
+
+    def close(self) -> None:
+        self._news.unfollow(self.game.keys.channel)
+        self.game.on_change = None
+        self._keeper.cancel()
+
+    def _has(self, viewer: Viewer) -> bool:
+        return any(watcher.viewer == viewer for watcher in self.watchers)
+
+    def _changed(self, left: Version, entries: Sequence[Entry]) -> None:
+        if entries:
+            self.pages[left] = Page(entries, self.game.version)
+            if len(self.pages) > RECENT_PAGES:
+                del self.pages[next(iter(self.pages))]
+        else:
+            self.pages.clear()
+        for watcher in self.watchers:
+            watcher.wake.set()
+
+    def _hear(self, message: bytes | None) -> None:
+        """A message is a new version, or empty if somebody came or went."""
+        if not message:
+            delay = 0 if message is None else PRESENCE_DELAY_SECONDS
+            asyncio.get_running_loop().call_later(delay, self._look)
+        elif (position := Version.parse(message).position) > self.game.version.position:
+            self._announced = position
+            self._nudge.set()
+
+    def _look(self) -> None:
+        self._look_again = True
+        self._nudge.set()
+
+    async def _keep(self) -> None:
+        next_beat = monotonic() + self._heartbeat
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(next_beat - monotonic()):
+                    await self._nudge.wait()
+            self._nudge.clear()
+            if beat := monotonic() >= next_beat:
+                next_beat = monotonic() + self._heartbeat
+            status = await self._catch_up(thorough=beat or self._look_again)
+            for watcher in self.watchers:
+                if beat or (status is not None and status.away != watcher.status.away):
+                    watcher.status, watcher.status_due = status or watcher.status, True
+                    watcher.wake.set()
+
+    async def _catch_up(self, *, thorough: bool) -> Status | None:
+        self._look_again = False
+        try:
+            await self.game.refresh(unless_at=None if thorough else self._announced)
+            return await status_of(self.game, self._store) if thorough else None
+        except Refusal as refusal:
+            # Streams outlast an outage of Redis, with heartbeats, but not their game.
+            if refusal.reason == Reason.REASON_UNKNOWN_GAME:
+                for watcher in self.watchers:
+                    watcher.dismiss(refusal)
+            return None

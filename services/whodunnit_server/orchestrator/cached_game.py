@@ -1,0 +1,110 @@
+"""A game as this process knows it. Redis has the last word: every commit checks the version."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.play.v1.record_pb2 import Entry
+from whodunnit.store.v1.store_pb2 import State
+from whodunnit_server.engine.services import Services
+from whodunnit_server.games import game_for
+from whodunnit_server.orchestrator.draft import Draft
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime import metrics
+from whodunnit_server.store.games import GameStore, Snapshot, Version
+from whodunnit_server.store.keys import GameKeys
+
+T = TypeVar("T")
+
+ATTEMPTS = 20
+
+
+class CachedGame:
+    def __init__(self, keys: GameKeys, store: GameStore, services: Services) -> None:
+        self.keys = keys
+        self.snapshot = Snapshot(Version(), State(), bytearray())
+        self.on_change: Callable[[Version, Sequence[Entry]], None] | None = None
+        """Gets the version that was left, and the entries since then if they are at hand."""
+        self._store = store
+        self._services = services
+        # Requests to one replica take turns, so only other replicas cause conflicts.
+        self._lock = asyncio.Lock()
+
+    @property
+    def state(self) -> State:
+        return self.snapshot.state
+
+    @property
+    def version(self) -> Version:
+        return self.snapshot.version
+
+    async def refresh(self, unless_at: int | None = None) -> State:
+        """Catch up with Redis, unless a commit of our own reaches the given position first."""
+        async with self._lock:
+            if unless_at is None or self.version.position < unless_at:
+                await self._load()
+            return self.state
+
+    async def entries(self) -> list[Entry]:
+        """Return the log up to the cached version."""
+        version = self.version
+        lines = await self._store.read(self.keys, 1, version.position)
+        if not lines or Version(len(lines), lines[-1].stamp) != version:
+            raise Refusal(Reason.REASON_UNAVAILABLE, "The game changed meanwhile. Try again.")
+        return [line.entry for line in lines]
+
+    async def change(self, decide: Callable[[Draft], Awaitable[T]]) -> T:
+        """Commit what `decide` adds to a draft. It runs again if the draft was out of date."""
+        async with self._lock:
+            if not self.version.position:
+                await self._load()
+            for _ in range(ATTEMPTS):
+                draft = Draft(self.snapshot, self._services)
+                try:
+                    result = await decide(draft)
+                except Refusal as refusal:
+                    if refusal.reason == Reason.REASON_UNAVAILABLE or not await self._load():
+                        raise
+                    continue
+                if not draft.table.entries:
+                    if not await self._load():
+                        return result
+                elif await self._commit(draft):
+                    return result
+                else:
+                    await self._load()
+        raise Refusal(Reason.REASON_UNAVAILABLE, "The table is too busy. Try again.")
+
+    async def create(self, draft: Draft) -> bool:
+        """Commit a new game, unless its id is in use."""
+        async with self._lock:
+            return await self._commit(draft)
+
+    async def _commit(self, draft: Draft) -> bool:
+        base, entries = draft.base, draft.table.entries
+        version = await self._store.commit(self.keys, base, draft.state, entries, draft.receipt)
+        if version is None:
+            metrics.COMMIT_CONFLICTS.inc()
+            return False
+        metrics.COMMITS.inc()
+        base.receipts += draft.receipt
+        self._adopt(Snapshot(version, draft.state, base.receipts), entries)
+        return True
+
+    async def _load(self) -> bool:
+        """Return whether Redis had another version."""
+        loaded = await self._store.load(self.keys, self.version)
+        if loaded is None:
+            return False
+        view = loaded[0].state.view
+        known = view.options.WhichOneof("game") and game_for(view.options).rules_version
+        if not known or view.rules_version > known:
+            raise Refusal(Reason.REASON_UNAVAILABLE, "This game needs a newer release. Upgrade.")
+        self._adopt(*loaded)
+        return True
+
+    def _adopt(self, snapshot: Snapshot, entries: Sequence[Entry]) -> None:
+        left, self.snapshot = self.version, snapshot
+        if self.on_change:
+            self.on_change(left, entries)

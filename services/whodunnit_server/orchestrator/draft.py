@@ -1,0 +1,42 @@
+"""A change to a game that is being worked out, on a copy of its state."""
+
+from collections.abc import Awaitable, Callable
+
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.store.v1.store_pb2 import State
+from whodunnit_server.engine.services import Services
+from whodunnit_server.engine.table import Table
+from whodunnit_server.games import game_for
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.store.games import Snapshot
+from whodunnit_server.store.receipts import Request
+
+REQUEST_ID_LENGTH = 128
+
+
+class Draft:
+    def __init__(self, base: Snapshot, services: Services, start: State | None = None) -> None:
+        self.base = base
+        self.state = State()
+        self.state.CopyFrom(start or base.state)
+        view = self.state.view
+        self.table = Table(game_for(view.options), services, self.state.vault.seed, view)
+        self.receipt = b""
+
+    async def once(
+        self, seat: int, request_id: str, content: bytes, deed: Callable[[], Awaitable[int]]
+    ) -> int:
+        """Do a deed, unless this request did it before. Either way, return what it came to."""
+        if not request_id:
+            return await deed()
+        if len(request_id) > REQUEST_ID_LENGTH:
+            raise Refusal(
+                Reason.REASON_BAD_REQUEST,
+                f"A request id can have at most {REQUEST_ID_LENGTH} characters.",
+            )
+        request = Request.of(seat, request_id, content)
+        result = request.result_in(self.base.receipts)
+        if result is None:
+            result = await deed()
+            self.receipt = request.receipt(result)
+        return result

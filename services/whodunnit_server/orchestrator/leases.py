@@ -1,0 +1,77 @@
+"""The RPCs of LeaseService: lending bot seats to workers."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from whodunnit.lease.v1 import lease_pb2 as pb
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.play.v1.table_pb2 import Phase
+from whodunnit_server.orchestrator import access
+from whodunnit_server.orchestrator.games import Games
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.store.keys import SHARDS, Shard
+from whodunnit_server.store.news import News
+from whodunnit_server.store.schedule import Schedule
+
+CLAIM_WAIT_SECONDS = 2.0
+
+
+class Leases:
+    def __init__(self, games: Games, schedule: Schedule, news: News) -> None:
+        self._games = games
+        self._schedule = schedule
+        self._promising: set[Shard] = set()
+        self._hint = asyncio.Event()
+        self._draining = False
+        for shard in SHARDS:
+            news.follow(shard.jobs_channel, partial(self._hear, shard))
+
+    def hint(self, shard: Shard) -> None:
+        """Note that a shard may have a seat that nobody holds."""
+        self._promising.add(shard)
+        self._hint.set()
+
+    def drain(self) -> None:
+        self._draining = True
+        self._hint.set()
+
+    async def claim(self, request: pb.ClaimRequest) -> pb.ClaimResponse:
+        if not self._promising and not self._draining:
+            self._hint.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._hint.wait(), CLAIM_WAIT_SECONDS)
+        if self._draining:
+            raise Refusal(Reason.REASON_UNAVAILABLE, "This server is stopping. Ask another.")
+        leases: list[pb.Lease] = []
+        while self._promising and len(leases) < request.limit:
+            shard = self._promising.pop()
+            leases += await self._schedule.claim(shard, request.limit - len(leases))
+            if len(leases) == request.limit:
+                self.hint(shard)
+        jobs = await asyncio.gather(*map(self._job, leases))
+        return pb.ClaimResponse(jobs=filter(None, jobs))
+
+    async def renew(self, request: pb.RenewRequest) -> pb.RenewResponse:
+        return pb.RenewResponse(leases=await self._schedule.renew(request.leases))
+
+    async def release(self, request: pb.ReleaseRequest) -> pb.ReleaseResponse:
+        await self._schedule.release(request.lease)
+        return pb.ReleaseResponse()
+
+    def _hear(self, shard: Shard, message: bytes | None) -> None:
+        if message is not None:
+            self.hint(shard)
+
+    async def _job(self, lease: pb.Lease) -> pb.Job | None:
+        try:
+            state = await self._games.get(lease.game_id).refresh()
+        except Refusal as refusal:
+            if refusal.reason != Reason.REASON_UNKNOWN_GAME:
+                return None  # The lease lapses, and the seat is offered again.
+        else:
+            bot = access.bot_at(state, lease.seat)
+            if bot and state.view.phase == Phase.PHASE_PLAYING:
+                return pb.Job(lease=lease, token=access.bot_token(state, lease.seat), bot=bot)
+        await self._schedule.release(lease)
+        return None

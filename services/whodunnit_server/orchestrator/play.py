@@ -1,0 +1,148 @@
+"""The RPCs of PlayService."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+
+from whodunnit import views
+from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.play.v1.record_pb2 import Command, Entry, Record, Start
+from whodunnit.play.v1.table_pb2 import Phase, Player, Seat, View
+from whodunnit_server.engine.lobby import capacity
+from whodunnit_server.games import GAMES, game_for
+from whodunnit_server.orchestrator.acting import act, arrange
+from whodunnit_server.orchestrator.audience import status_of
+from whodunnit_server.orchestrator.games import Games, sight_of
+from whodunnit_server.orchestrator.seating import Seating, seat_taken
+from whodunnit_server.orchestrator.streams import Streams
+from whodunnit_server.refusal import Refusal
+
+RECORD_FORMAT = 1
+LISTED_GAMES = 50
+MAX_LISTED_GAMES = 200
+
+
+class Play:
+    def __init__(self, games: Games, seating: Seating, streams: Streams) -> None:
+        self._games = games
+        self._seating = seating
+        self._streams = streams
+
+    async def get_catalogue(self, request: pb.GetCatalogueRequest) -> pb.GetCatalogueResponse:
+        response = pb.GetCatalogueResponse()
+        for game in GAMES.values():
+            response.games.add(
+                id=game.id,
+                min_players=game.players[0],
+                max_players=game.players[-1],
+                pawns=game.pawns,
+                bots=game.bots,
+                levels=game.levels,
+            )
+        return response
+
+    async def list_games(self, request: pb.ListGamesRequest) -> pb.ListGamesResponse:
+        if request.phase not in Phase.values():
+            raise Refusal(Reason.REASON_BAD_REQUEST, "There is no such phase. Leave it out.")
+        limit = min(request.limit or LISTED_GAMES, MAX_LISTED_GAMES)
+        found: list[View] = []
+        for phase in [request.phase] if request.phase else [Phase.PHASE_LOBBY, Phase.PHASE_PLAYING]:
+            if len(found) < limit:
+                found += await self._games.store.public_games(phase, limit - len(found))
+        known = (view for view in found if views.game_of(view))
+        return pb.ListGamesResponse(games=map(_listing, known))
+
+    async def create_game(self, request: pb.CreateGameRequest) -> pb.CreateGameResponse:
+        return pb.CreateGameResponse(ticket=await self._seating.create(request))
+
+    async def join_game(self, request: pb.JoinGameRequest) -> pb.JoinGameResponse:
+        return pb.JoinGameResponse(ticket=await self._seating.join(request))
+
+    async def rematch(self, request: pb.RematchRequest) -> pb.RematchResponse:
+        return pb.RematchResponse(ticket=await self._seating.rematch(request))
+
+    async def add_bot(self, request: pb.AddBotRequest) -> pb.AddBotResponse:
+        bot = Player(bot=request.bot, pawn=request.pawn)
+        taken = await arrange(
+            self._games.get(request.game_id),
+            request.token,
+            lambda seat: Command(seat=seat, join=bot),
+            request.request_id,
+            result=lambda table: seat_taken(table.entries),
+        )
+        return pb.AddBotResponse(seat=taken)
+
+    async def leave_game(self, request: pb.LeaveGameRequest) -> pb.LeaveGameResponse:
+        game = self._games.get(request.game_id)
+        await arrange(game, request.token, lambda seat: Command(seat=seat, vacate=seat))
+        return pb.LeaveGameResponse()
+
+    async def remove_player(self, request: pb.RemovePlayerRequest) -> pb.RemovePlayerResponse:
+        await arrange(
+            self._games.get(request.game_id),
+            request.token,
+            lambda seat: Command(seat=seat, vacate=request.seat),
+            request.request_id,
+        )
+        return pb.RemovePlayerResponse()
+
+    async def start_game(self, request: pb.StartGameRequest) -> pb.StartGameResponse:
+        game, start = self._games.get(request.game_id), Start(entropy=request.entropy)
+        await arrange(game, request.token, lambda seat: Command(seat=seat, start=start))
+        return pb.StartGameResponse()
+
+    async def get_board(self, request: pb.GetBoardRequest) -> pb.GetBoardResponse:
+        game, _ = await self._games.visit(request.game_id, request.token, request.invitation)
+        options = game.state.view.options
+        board = await game_for(options).flow.board(options, self._games.services)
+        return pb.GetBoardResponse(board=board)
+
+    async def get_view(self, request: pb.GetViewRequest) -> pb.GetViewResponse:
+        game, viewer = await self._games.visit(request.game_id, request.token, request.invitation)
+        view = (await sight_of(game, viewer.seat)).view
+        status = await status_of(game, self._games.store)
+        status.you = viewer.seat
+        return pb.GetViewResponse(view=view, status=status)
+
+    async def get_statement(self, request: pb.GetStatementRequest) -> pb.GetStatementResponse:
+        view, events = await self._games.sight(request.game_id, request.token)
+        return pb.GetStatementResponse(
+            events=(e for e in events if view.you in (e.transfer.payer, e.transfer.payee)),
+            balance=views.seat_of(view, view.you).money,
+        )
+
+    async def act(self, request: pb.ActRequest) -> pb.ActResponse:
+        game = self._games.get(request.game_id)
+        return pb.ActResponse(position=await act(game, request.token, request))
+
+    def watch(self, request: pb.WatchRequest) -> AsyncGenerator[bytes]:
+        return self._streams.follow(request)
+
+    async def play(self, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
+        first = await anext(requests, pb.PlayRequest())
+        if not first.HasField("watch"):
+            raise Refusal(Reason.REASON_BAD_REQUEST, "A Play stream must begin with a watch.")
+        async with aclosing(self._streams.follow(first.watch, requests)) as messages:
+            async for message in messages:
+                yield message
+
+    async def export_game(self, request: pb.ExportGameRequest) -> pb.ExportGameResponse:
+        game, viewer = await self._games.visit(request.game_id, request.token, request.invitation)
+        if game.state.view.phase == Phase.PHASE_OVER:
+            entries = await game.entries()
+        else:
+            entries = [Entry(event=event) for event in (await sight_of(game, viewer.seat)).events]
+        return pb.ExportGameResponse(record=Record(format_version=RECORD_FORMAT, entries=entries))
+
+
+def _listing(view: View) -> pb.Listing:
+    return pb.Listing(
+        game_id=view.game_id,
+        game=views.game_of(view),
+        phase=view.phase,
+        seats=[Seat(number=s.number, name=s.name, pawn=s.pawn, bot=s.bot) for s in view.seats],
+        capacity=capacity(game_for(view.options), view.options),
+        round=view.turn.round,
+        turn_seconds=view.options.turn_seconds,
+        chosen_seed=view.chosen_seed,
+    )

@@ -1,0 +1,136 @@
+"""The requests that hand out a ticket: creating a game, joining one, and a rematch."""
+
+import secrets
+from collections.abc import Iterable
+from itertools import count
+
+from whodunnit import views
+from whodunnit.dealer.v1.dealer_pb2 import NewSeedRequest
+from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.play.v1.record_pb2 import Command, Entry
+from whodunnit.play.v1.table_pb2 import Options, Player, View
+from whodunnit.store.v1.store_pb2 import State, Vault
+from whodunnit_server.engine.commands import execute, require_end
+from whodunnit_server.engine.lobby import open_table
+from whodunnit_server.games import game_for
+from whodunnit_server.orchestrator import access
+from whodunnit_server.orchestrator.draft import REQUEST_ID_LENGTH, Draft
+from whodunnit_server.orchestrator.games import Games
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime.logs import log
+from whodunnit_server.store.games import Snapshot, Version
+from whodunnit_server.store.receipts import Request
+
+SECRET_ID_LENGTH = 16
+REMATCH_ID_LENGTH = 12
+"""Long enough that a game with this id can only be the rematch."""
+
+
+class Seating:
+    def __init__(self, games: Games, *, allow_chosen_seeds: bool) -> None:
+        self._games = games
+        self._allow_chosen_seeds = allow_chosen_seeds
+
+    async def create(self, request: pb.CreateGameRequest) -> pb.Ticket:
+        if request.seed and not self._allow_chosen_seeds:
+            raise Refusal(
+                Reason.REASON_TURNED_OFF,
+                "This server takes no chosen seeds, as they give away every card. Leave the seed "
+                "out, or run a server with WHODUNNIT_ALLOW_CHOSEN_SEEDS=true.",
+            )
+        secret = _secret(request.request_id)
+        content = request.SerializeToString(deterministic=True)
+        # The id follows from the request, so that a retry finds its game.
+        ids = (access.code(f"game/{attempt}/{secret}") for attempt in count())
+        while True:
+            game_id = next(ids)
+            draft = await self._open(game_id, request.options, request.seed)
+            ticket = await _sit(draft, secret, content, request.host)
+            await _seat_bots(draft, (Player(bot=bot) for bot in request.bots))
+            game = self._games.get(game_id)
+            if await game.create(draft):
+                log.info("game created", game=game_id, kind=draft.table.game.id)
+                return ticket
+            state = await game.refresh()
+            if seat := Request.of(0, secret, content).result_in(game.snapshot.receipts):
+                return access.ticket(state, seat, secret)
+
+    async def join(self, request: pb.JoinGameRequest) -> pb.Ticket:
+        secret = _secret(request.request_id)
+        content = request.player.SerializeToString(deterministic=True)
+
+        async def decide(draft: Draft) -> pb.Ticket:
+            access.check_invitation(draft.state, request.invitation)
+            return await _sit(draft, secret, content, request.player)
+
+        return await self._games.get(request.game_id).change(decide)
+
+    async def rematch(self, request: pb.RematchRequest) -> pb.Ticket:
+        """The first player to ask opens the new table, and the others join it."""
+        last = self._games.get(request.game_id)
+        old = await last.refresh()
+        seat = views.seat_of(old.view, access.player(old, request.token).seat)
+        require_end(old.view.phase)
+        game = self._games.get(access.code(access.derive(old, "rematch"), REMATCH_ID_LENGTH))
+        secret = access.derive(old, f"rematch/{seat.number}")
+        player = Player(name=seat.name, pawn=seat.pawn, bot=seat.bot, entropy=request.entropy)
+
+        draft = await self._open(game.keys.id, _same_again(old.view), seed="")
+        ticket = await _sit(draft, secret, b"", player)
+        bots = (each for each in old.view.seats if each.number not in old.vault.token_hashes)
+        await _seat_bots(draft, (Player(name=b.name, pawn=b.pawn, bot=b.bot) for b in bots))
+        if not await game.create(draft):
+            ticket = await game.change(lambda lobby: _sit(lobby, secret, b"", player))
+
+        offer = Command(seat=seat.number, offer_rematch=game.keys.id)
+        await last.change(lambda ended: execute(ended.table, offer))
+        return ticket
+
+    async def _open(self, game_id: str, options: Options, seed: str) -> Draft:
+        game, services = game_for(options), self._games.services
+        drawn = await services.dealer.new_seed(NewSeedRequest(chosen=seed))
+        opened = await open_table(game, services, game_id, options, drawn, chosen=bool(seed))
+        vault = Vault(seed=drawn.seed, key=secrets.token_bytes(32))
+        nothing = Snapshot(Version(), State(), bytearray())
+        draft = Draft(nothing, services, start=State(view=opened.view, vault=vault))
+        draft.table.entries += opened.entries
+        return draft
+
+
+def seat_taken(entries: Iterable[Entry]) -> int:
+    """Return the seat that a command to join gave."""
+    return next(entry.event.joined.number for entry in entries if entry.event.HasField("joined"))
+
+
+async def _sit(draft: Draft, secret: str, content: bytes, player: Player) -> pb.Ticket:
+    async def take_seat() -> int:
+        await execute(draft.table, Command(join=player))
+        seat = seat_taken(draft.table.entries)
+        token = access.ticket(draft.state, seat, secret).token
+        draft.state.vault.token_hashes[seat] = access.token_hash(token)
+        return seat
+
+    return access.ticket(draft.state, await draft.once(0, secret, content, take_seat), secret)
+
+
+async def _seat_bots(draft: Draft, bots: Iterable[Player]) -> None:
+    for bot in bots:
+        await execute(draft.table, Command(seat=draft.state.view.host, join=bot))
+
+
+def _same_again(view: View) -> Options:
+    options = Options()
+    options.CopyFrom(view.options)
+    options.players = len(view.seats)
+    return options
+
+
+def _secret(request_id: str) -> str:
+    if request_id and not SECRET_ID_LENGTH <= len(request_id) <= REQUEST_ID_LENGTH:
+        raise Refusal(
+            Reason.REASON_BAD_REQUEST,
+            f"Whoever guesses this request id gets the seat. Use {SECRET_ID_LENGTH} to "
+            f"{REQUEST_ID_LENGTH} random characters, such as a UUID, or leave it out.",
+        )
+    return request_id or secrets.token_urlsafe()

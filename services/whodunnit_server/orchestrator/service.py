@@ -1,0 +1,79 @@
+"""Puts the orchestrator together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from whodunnit.dealer.v1 import dealer_pb2
+from whodunnit.lease.v1 import lease_pb2
+from whodunnit.movement.v1 import movement_pb2
+from whodunnit.play.v1 import play_pb2
+from whodunnit.referee.v1 import referee_pb2
+from whodunnit_server.engine.services import Services
+from whodunnit_server.orchestrator.games import Games
+from whodunnit_server.orchestrator.leases import Leases
+from whodunnit_server.orchestrator.play import Play
+from whodunnit_server.orchestrator.seating import Seating
+from whodunnit_server.orchestrator.streams import Streams
+from whodunnit_server.orchestrator.timekeeper import Timekeeper
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime.remote import Remote
+from whodunnit_server.runtime.service import Endpoint, Service
+from whodunnit_server.runtime.settings import Settings, address_setting
+from whodunnit_server.store.connection import Connection
+from whodunnit_server.store.games import GameStore
+from whodunnit_server.store.news import News
+from whodunnit_server.store.schedule import Schedule
+
+RULE_SERVICES = {
+    "dealer": dealer_pb2.DESCRIPTOR.services_by_name["DealerService"],
+    "movement": movement_pb2.DESCRIPTOR.services_by_name["MovementService"],
+    "referee": referee_pb2.DESCRIPTOR.services_by_name["RefereeService"],
+}
+
+
+@asynccontextmanager
+async def serve(settings: Settings) -> AsyncIterator[Service]:
+    async with AsyncExitStack() as stack:
+        redis = Connection(settings)
+        stack.push_async_callback(redis.close)
+        remotes = {
+            name: Remote(settings, getattr(settings, address_setting(name)))
+            for name in RULE_SERVICES
+        }
+        for remote in remotes.values():
+            stack.push_async_callback(remote.close)
+        services = Services(**{name: remotes[name].stub(RULE_SERVICES[name]) for name in remotes})
+
+        news, schedule = News(redis), Schedule(redis, settings.bot_lease_seconds)
+        games = Games(GameStore(redis, settings), services)
+        seating = Seating(games, allow_chosen_seeds=settings.allow_chosen_seeds)
+        streams = Streams(games, news, settings.heartbeat_seconds)
+        leases = Leases(games, schedule, news)
+        timekeeper = Timekeeper(
+            games, schedule, leases, lambda: all(each.reachable() for each in remotes.values())
+        )
+
+        # If one of these fails, so does the process, and a fresh one takes its place.
+        background = await stack.enter_async_context(asyncio.TaskGroup())
+        for duty in (news.run(), timekeeper.run()):
+            stack.callback(background.create_task(duty).cancel)
+
+        def drain() -> None:
+            streams.drain()
+            leases.drain()
+
+        async def check() -> str | None:
+            try:
+                await redis.run(("PING",))
+            except Refusal:
+                return "Redis does not answer"
+            return None
+
+        play = Play(games, seating, streams)
+        yield Service(
+            public=[Endpoint(play_pb2.DESCRIPTOR.services_by_name["PlayService"], play)],
+            internal=[Endpoint(lease_pb2.DESCRIPTOR.services_by_name["LeaseService"], leases)],
+            drain=drain,
+            check=check,
+        )

@@ -1,0 +1,133 @@
+"""Watch and Play: streams that catch up from any position, then follow."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import contextmanager
+
+from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.play.v1.table_pb2 import Phase
+from whodunnit_server.orchestrator import access
+from whodunnit_server.orchestrator.answers import Answers
+from whodunnit_server.orchestrator.audience import Audience, Page, Watcher, encode, status_of
+from whodunnit_server.orchestrator.cached_game import CachedGame
+from whodunnit_server.orchestrator.games import Games
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime import metrics
+from whodunnit_server.store.games import Version
+from whodunnit_server.store.news import News
+
+PAGE_LINES = 512
+
+_MORE = encode(pb.Update(more=True))
+
+
+class Streams:
+    def __init__(self, games: Games, news: News, heartbeat_seconds: float) -> None:
+        self._games = games
+        self._news = news
+        self._heartbeat = heartbeat_seconds
+        self._audiences: dict[str, Audience] = {}
+        self._draining = False
+
+    def drain(self) -> None:
+        self._draining = True
+        for audience in self._audiences.values():
+            for watcher in audience.watchers:
+                watcher.dismiss(_stopping())
+
+    async def follow(
+        self, request: pb.WatchRequest, actions: AsyncIterator[pb.PlayRequest] | None = None
+    ) -> AsyncGenerator[bytes]:
+        game, viewer = await self._games.visit(request.game_id, request.token, request.invitation)
+        cursor = Version(request.after, request.stamp if request.after else 0)
+        watcher = Watcher(viewer, cursor, await status_of(game, self._games.store))
+        with (
+            self._seated(game, watcher) as audience,
+            Answers(game, request.token, actions, watcher.wake) as answers,
+        ):
+            while True:
+                watcher.wake.clear()
+                if watcher.dismissal:
+                    raise watcher.dismissal
+                message = await self._events(audience, watcher)
+                if request.token:
+                    # A seat in a lobby can pass to somebody else, and a stand-in can be sent away.
+                    access.player(game.state, request.token)
+                caught_up = watcher.cursor == game.version
+                over = game.state.view.phase == Phase.PHASE_OVER
+                if watcher.status_due:
+                    message += self._status(watcher)
+                    # Its clock is that of the open prompt, so it is sent again after a backlog.
+                    watcher.status_due = not caught_up
+                message += answers.take() if caught_up else _MORE
+                if message:
+                    yield message
+                if caught_up and over and not request.linger and answers.idle:
+                    return
+                if caught_up:
+                    await watcher.wake.wait()
+
+    @contextmanager
+    def _seated(self, game: CachedGame, watcher: Watcher) -> Iterator[Audience]:
+        if self._draining:
+            raise _stopping()
+        audience = self._audiences.get(game.keys.id)
+        if audience is None:
+            audience = Audience(game, self._games.store, self._news, self._heartbeat)
+            self._audiences[game.keys.id] = audience
+        audience.admit(watcher)
+        metrics.WATCHERS.inc()
+        try:
+            yield audience
+        finally:
+            metrics.WATCHERS.dec()
+            audience.see_off(watcher)
+            if not audience.watchers:
+                self._audiences.pop(game.keys.id).close()
+
+    async def _events(self, audience: Audience, watcher: Watcher) -> bytes:
+        """Move the watcher's cursor on, and return the events that it passed."""
+        game, message = audience.game, b""
+        if watcher.cursor != game.version and watcher.cursor not in audience.pages:
+            page = await self._read(game, watcher.cursor)
+            message, watcher.cursor = page.seen_by(watcher.viewer.seat), page.end
+        while recent := audience.pages.get(watcher.cursor):
+            message, watcher.cursor = message + recent.seen_by(watcher.viewer.seat), recent.end
+        return message
+
+    async def _read(self, game: CachedGame, cursor: Version) -> Page:
+        after = cursor.position
+        if after >= game.version.position:
+            await game.refresh()
+        # Never past the cached version: only that much is known to be safely stored.
+        last = min(game.version.position, after + PAGE_LINES)
+        lines = await self._games.store.read(game.keys, max(after, 1), last)
+        if after:
+            if not lines or cursor.stamp not in (0, lines[0].stamp):
+                raise Refusal(
+                    Reason.REASON_HISTORY_CHANGED,
+                    f"The server does not have the events up to {after} that you have. "
+                    "Drop them, and watch again from position 0.",
+                )
+            cursor = Version(after, lines.pop(0).stamp)
+        if after + len(lines) < last:
+            await game.refresh()
+        # End where a commit does, so that the page has a stamp to resume with.
+        while lines and not lines[-1].stamp:
+            lines.pop()
+        end = Version(after + len(lines), lines[-1].stamp) if lines else cursor
+        return Page([line.entry for line in lines], end)
+
+    def _status(self, watcher: Watcher) -> bytes:
+        (seat, owner), shared = watcher.viewer, watcher.status
+        status = pb.Status(
+            you=seat,
+            away=[other for other in shared.away if other != seat or not owner],
+            time_left_ms=shared.time_left_ms,
+            heartbeat_ms=round(self._heartbeat * 1000),
+        )
+        return encode(pb.Update(status=status))
+
+
+def _stopping() -> Refusal:
+    return Refusal(Reason.REASON_UNAVAILABLE, "This server is stopping. Reconnect to go on.")
