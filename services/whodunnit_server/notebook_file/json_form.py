@@ -45,7 +45,9 @@ def _parse(text: str) -> object:
     try:
         return json.loads(bare, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        cause = "A file holds one game, and more follows" if error.msg == "Extra data" else error.msg
+        cause = (
+            "A file holds one game, and more follows" if error.msg == "Extra data" else error.msg
+        )
         raise NotesError(
             f"line {error.lineno}, column {error.colno}: This is not valid JSON. {cause}."
         ) from None

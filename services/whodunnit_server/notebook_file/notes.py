@@ -82,7 +82,9 @@ class Notes:
             return names.index(name) + 1
         if key_of(name) not in self.seats:
             hint = did_you_mean(name, {key_of(each): each for each in names})
-            raise NotesError(f"There is no player {quoted(name)}.{hint or f' Use {one_of(names)}.'}")
+            raise NotesError(
+                f"There is no player {quoted(name)}.{hint or f' Use {one_of(names)}.'}"
+            )
         return self.seats[key_of(name)]
 
 

@@ -112,7 +112,9 @@ def _read_players(notes: Notes, line: str) -> None:
     if not heading:
         raise NotesError("Begin with the players in turn order, like 'players: Ann, Bob, Cy'.")
     rest = line[heading.end() :]
-    entries = re.split("[,;]", rest) if re.search("[,;]", rest) else re.split(r"\s+(?![\s\d(])", rest)
+    entries = (
+        re.split("[,;]", rest) if re.search("[,;]", rest) else re.split(r"\s+(?![\s\d(])", rest)
+    )
     found = [match for entry in entries if (match := _PLAYER.fullmatch(entry.strip())) and match[1]]
     notes.seat_players([match[1] for match in found])
     for player in notes.evidence.players:
