@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from whodunnit.dealer.v1.dealer_pb2 import NewSeedRequest
 from whodunnit.play.v1.record_pb2 import Command, Start
 from whodunnit.play.v1.table_pb2 import Options, Player
+from whodunnit_server.bank.handler import Bank
 from whodunnit_server.dealer.handler import Dealer
 from whodunnit_server.engine.commands import execute
 from whodunnit_server.engine.lobby import open_table
@@ -14,7 +15,7 @@ from whodunnit_server.games import game_for
 from whodunnit_server.movement.handler import Movement
 from whodunnit_server.referee.handler import Referee
 
-SERVICES = Services(dealer=Dealer(), movement=Movement(), referee=Referee())
+SERVICES = Services(dealer=Dealer(), movement=Movement(), referee=Referee(), bank=Bank())
 
 
 async def start_game(

@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 from whodunnit.dealer.v1 import dealer_pb2 as pb
-from whodunnit_server.dealer import cards
+from whodunnit_server.dealer import cards, tiles
 from whodunnit_server.dealer.chance import Chance, new_seed
 
 
@@ -22,3 +22,14 @@ class Dealer:
     async def deal_cards(self, request: pb.DealCardsRequest) -> pb.DealCardsResponse:
         envelope, hands = cards.deal(Chance(request.draw), request.seats)
         return pb.DealCardsResponse(envelope=envelope, hands=hands)
+
+    async def deal_tiles(self, request: pb.DealTilesRequest) -> pb.DealTilesResponse:
+        dealt = tiles.deal(Chance(request.draw), request.seats, request.sites)
+        return pb.DealTilesResponse(dealt=dealt)
+
+    async def roll_off(self, request: pb.RollOffRequest) -> pb.RollOffResponse:
+        chance, rolls = Chance(request.draw), pb.RollOffResponse()
+        while rolls.challenger_dice == rolls.defender_dice:  # D24
+            rolls.challenger_dice.append(chance.die())
+            rolls.defender_dice.append(chance.die())
+        return rolls

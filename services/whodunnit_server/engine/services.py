@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from whodunnit.bank.v1 import bank_pb2 as bank
 from whodunnit.dealer.v1 import dealer_pb2 as dealer
 from whodunnit.movement.v1 import movement_pb2 as movement
 from whodunnit.referee.v1 import referee_pb2 as referee
@@ -16,6 +17,10 @@ class Dealer(Protocol):
     async def pick(self, request: dealer.PickRequest) -> dealer.PickResponse: ...
 
     async def deal_cards(self, request: dealer.DealCardsRequest) -> dealer.DealCardsResponse: ...
+
+    async def deal_tiles(self, request: dealer.DealTilesRequest) -> dealer.DealTilesResponse: ...
+
+    async def roll_off(self, request: dealer.RollOffRequest) -> dealer.RollOffResponse: ...
 
 
 class Movement(Protocol):
@@ -31,6 +36,22 @@ class Movement(Protocol):
         self, request: movement.FindNearestRoomRequest
     ) -> movement.FindNearestRoomResponse: ...
 
+    async def survey_town(
+        self, request: movement.SurveyTownRequest
+    ) -> movement.SurveyTownResponse: ...
+
+    async def get_town(self, request: movement.GetTownRequest) -> movement.GetTownResponse: ...
+
+    async def walk_town(self, request: movement.WalkTownRequest) -> movement.WalkTownResponse: ...
+
+    async def find_neighbours(
+        self, request: movement.FindNeighboursRequest
+    ) -> movement.FindNeighboursResponse: ...
+
+    async def find_free_site(
+        self, request: movement.FindFreeSiteRequest
+    ) -> movement.FindFreeSiteResponse: ...
+
 
 class Referee(Protocol):
     async def judge_suggestion(
@@ -41,9 +62,38 @@ class Referee(Protocol):
         self, request: referee.JudgeAccusationRequest
     ) -> referee.JudgeAccusationResponse: ...
 
+    async def judge_arrival(
+        self, request: referee.JudgeArrivalRequest
+    ) -> referee.JudgeArrivalResponse: ...
+
+    async def judge_tile(self, request: referee.JudgeTileRequest) -> referee.JudgeTileResponse: ...
+
+    async def find_contest(
+        self, request: referee.FindContestRequest
+    ) -> referee.FindContestResponse: ...
+
+    async def judge_contest(
+        self, request: referee.JudgeContestRequest
+    ) -> referee.JudgeContestResponse: ...
+
+    async def judge_resignation(
+        self, request: referee.JudgeResignationRequest
+    ) -> referee.JudgeResignationResponse: ...
+
+
+class Bank(Protocol):
+    async def open_accounts(
+        self, request: bank.OpenAccountsRequest
+    ) -> bank.OpenAccountsResponse: ...
+
+    async def quote(self, request: bank.QuoteRequest) -> bank.QuoteResponse: ...
+
+    async def book(self, request: bank.BookRequest) -> bank.BookResponse: ...
+
 
 @dataclass(frozen=True)
 class Services:
     dealer: Dealer
     movement: Movement
     referee: Referee
+    bank: Bank

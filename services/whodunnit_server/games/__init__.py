@@ -4,10 +4,10 @@ from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.table_pb2 import Options
 from whodunnit_server.engine.game import Game
 from whodunnit_server.engine.text import one_of
-from whodunnit_server.games import cluedo
+from whodunnit_server.games import cluedo, diamond_city
 from whodunnit_server.refusal import Refusal
 
-GAMES = {game.id: game for game in [cluedo.GAME]}
+GAMES = {game.id: game for game in [cluedo.GAME, diamond_city.GAME]}
 
 _BY_FIELD = {game.field: game for game in GAMES.values()}
 

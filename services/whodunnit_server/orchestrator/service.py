@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from whodunnit.bank.v1 import bank_pb2
 from whodunnit.dealer.v1 import dealer_pb2
 from whodunnit.lease.v1 import lease_pb2
 from whodunnit.movement.v1 import movement_pb2
@@ -29,6 +30,7 @@ RULE_SERVICES = {
     "dealer": dealer_pb2.DESCRIPTOR.services_by_name["DealerService"],
     "movement": movement_pb2.DESCRIPTOR.services_by_name["MovementService"],
     "referee": referee_pb2.DESCRIPTOR.services_by_name["RefereeService"],
+    "bank": bank_pb2.DESCRIPTOR.services_by_name["BankService"],
 }
 
 

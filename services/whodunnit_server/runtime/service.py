@@ -14,6 +14,7 @@ SERVICES = (
     "dealer",
     "movement",
     "referee",
+    "bank",
     "bots",
 )
 """Each has a module `whodunnit_server.<name>.service` with an async context manager

@@ -23,33 +23,42 @@ _sym_db = _symbol_database.Default()
 
 
 from whodunnit.cluedo.v1 import cluedo_pb2 as whodunnit_dot_cluedo_dot_v1_dot_cluedo__pb2
+from whodunnit.diamond_city.v1 import diamond_city_pb2 as whodunnit_dot_diamond__city_dot_v1_dot_diamond__city__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n whodunnit/dealer/v1/dealer.proto\x12\x13whodunnit.dealer.v1\x1a whodunnit/cluedo/v1/cluedo.proto\"E\n\x04\x44raw\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12\x0f\n\x07\x65ntropy\x18\x02 \x03(\x0c\x12\x0f\n\x07purpose\x18\x03 \x01(\t\x12\r\n\x05index\x18\x04 \x01(\r\" \n\x0eNewSeedRequest\x12\x0e\n\x06\x63hosen\x18\x01 \x01(\t\"3\n\x0fNewSeedResponse\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12\x12\n\ncommitment\x18\x02 \x01(\t\"D\n\x0bRollRequest\x12\'\n\x04\x64raw\x18\x01 \x01(\x0b\x32\x19.whodunnit.dealer.v1.Draw\x12\x0c\n\x04\x64ice\x18\x02 \x01(\r\"\x1c\n\x0cRollResponse\x12\x0c\n\x04\x64ice\x18\x01 \x03(\r\"G\n\x0bPickRequest\x12\'\n\x04\x64raw\x18\x01 \x01(\x0b\x32\x19.whodunnit.dealer.v1.Draw\x12\x0f\n\x07options\x18\x02 \x01(\r\"\x1d\n\x0cPickResponse\x12\r\n\x05index\x18\x01 \x01(\r\"J\n\x10\x44\x65\x61lCardsRequest\x12\'\n\x04\x64raw\x18\x01 \x01(\x0b\x32\x19.whodunnit.dealer.v1.Draw\x12\r\n\x05seats\x18\x02 \x03(\r\"l\n\x11\x44\x65\x61lCardsResponse\x12-\n\x08\x65nvelope\x18\x01 \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.Triple\x12(\n\x05hands\x18\x02 \x03(\x0b\x32\x19.whodunnit.cluedo.v1.Hand2\xdb\x02\n\rDealerService\x12T\n\x07NewSeed\x12#.whodunnit.dealer.v1.NewSeedRequest\x1a$.whodunnit.dealer.v1.NewSeedResponse\x12K\n\x04Roll\x12 .whodunnit.dealer.v1.RollRequest\x1a!.whodunnit.dealer.v1.RollResponse\x12K\n\x04Pick\x12 .whodunnit.dealer.v1.PickRequest\x1a!.whodunnit.dealer.v1.PickResponse\x12Z\n\tDealCards\x12%.whodunnit.dealer.v1.DealCardsRequest\x1a&.whodunnit.dealer.v1.DealCardsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n whodunnit/dealer/v1/dealer.proto\x12\x13whodunnit.dealer.v1\x1a whodunnit/cluedo/v1/cluedo.proto\x1a,whodunnit/diamond_city/v1/diamond_city.proto\"E\n\x04\x44raw\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12\x0f\n\x07\x65ntropy\x18\x02 \x03(\x0c\x12\x0f\n\x07purpose\x18\x03 \x01(\t\x12\r\n\x05index\x18\x04 \x01(\r\" \n\x0eNewSeedRequest\x12\x0e\n\x06\x63hosen\x18\x01 \x01(\t\"3\n\x0fNewSeedResponse\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12\x12\n\ncommitment\x18\x02 \x01(\t\"D\n\x0bRollRequest\x12\'\n\x04\x64raw\x18\x01 \x01(\x0b\x32\x19.whodunnit.dealer.v1.Draw\x12\x0c\n\x04\x64ice\x18\x02 \x01(\r\"\x1c\n\x0cRollResponse\x12\x0c\n\x04\x64ice\x18\x01 \x03(\r\"G\n\x0bPickRequest\x12\'\n\x04\x64raw\x18\x01 \x01(\x0b\x32\x19.whodunnit.dealer.v1.Draw\x12\x0f\n\x07options\x18\x02 \x01(\r\"\x1d\n\x0cPickResponse\x12\r\n\x05index\x18\x01 \x01(\r\"J\n\x10\x44\x65\x61lCardsRequest\x12\'\n\x04\x64raw\x18\x01 \x01(\x0b\x32\x19.whodunnit.dealer.v1.Draw\x12\r\n\x05seats\x18\x02 \x03(\r\"l\n\x11\x44\x65\x61lCardsResponse\x12-\n\x08\x65nvelope\x18\x01 \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.Triple\x12(\n\x05hands\x18\x02 \x03(\x0b\x32\x19.whodunnit.cluedo.v1.Hand\"Y\n\x10\x44\x65\x61lTilesRequest\x12\'\n\x04\x64raw\x18\x01 \x01(\x0b\x32\x19.whodunnit.dealer.v1.Draw\x12\r\n\x05seats\x18\x02 \x03(\r\x12\r\n\x05sites\x18\x03 \x03(\t\"D\n\x11\x44\x65\x61lTilesResponse\x12/\n\x05\x64\x65\x61lt\x18\x01 \x01(\x0b\x32 .whodunnit.diamond_city.v1.Dealt\"9\n\x0eRollOffRequest\x12\'\n\x04\x64raw\x18\x01 \x01(\x0b\x32\x19.whodunnit.dealer.v1.Draw\"A\n\x0fRollOffResponse\x12\x17\n\x0f\x63hallenger_dice\x18\x01 \x03(\r\x12\x15\n\rdefender_dice\x18\x02 \x03(\r2\x8d\x04\n\rDealerService\x12T\n\x07NewSeed\x12#.whodunnit.dealer.v1.NewSeedRequest\x1a$.whodunnit.dealer.v1.NewSeedResponse\x12K\n\x04Roll\x12 .whodunnit.dealer.v1.RollRequest\x1a!.whodunnit.dealer.v1.RollResponse\x12K\n\x04Pick\x12 .whodunnit.dealer.v1.PickRequest\x1a!.whodunnit.dealer.v1.PickResponse\x12Z\n\tDealCards\x12%.whodunnit.dealer.v1.DealCardsRequest\x1a&.whodunnit.dealer.v1.DealCardsResponse\x12Z\n\tDealTiles\x12%.whodunnit.dealer.v1.DealTilesRequest\x1a&.whodunnit.dealer.v1.DealTilesResponse\x12T\n\x07RollOff\x12#.whodunnit.dealer.v1.RollOffRequest\x1a$.whodunnit.dealer.v1.RollOffResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whodunnit.dealer.v1.dealer_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DRAW']._serialized_start=91
-  _globals['_DRAW']._serialized_end=160
-  _globals['_NEWSEEDREQUEST']._serialized_start=162
-  _globals['_NEWSEEDREQUEST']._serialized_end=194
-  _globals['_NEWSEEDRESPONSE']._serialized_start=196
-  _globals['_NEWSEEDRESPONSE']._serialized_end=247
-  _globals['_ROLLREQUEST']._serialized_start=249
-  _globals['_ROLLREQUEST']._serialized_end=317
-  _globals['_ROLLRESPONSE']._serialized_start=319
-  _globals['_ROLLRESPONSE']._serialized_end=347
-  _globals['_PICKREQUEST']._serialized_start=349
-  _globals['_PICKREQUEST']._serialized_end=420
-  _globals['_PICKRESPONSE']._serialized_start=422
-  _globals['_PICKRESPONSE']._serialized_end=451
-  _globals['_DEALCARDSREQUEST']._serialized_start=453
-  _globals['_DEALCARDSREQUEST']._serialized_end=527
-  _globals['_DEALCARDSRESPONSE']._serialized_start=529
-  _globals['_DEALCARDSRESPONSE']._serialized_end=637
-  _globals['_DEALERSERVICE']._serialized_start=640
-  _globals['_DEALERSERVICE']._serialized_end=987
+  _globals['_DRAW']._serialized_start=137
+  _globals['_DRAW']._serialized_end=206
+  _globals['_NEWSEEDREQUEST']._serialized_start=208
+  _globals['_NEWSEEDREQUEST']._serialized_end=240
+  _globals['_NEWSEEDRESPONSE']._serialized_start=242
+  _globals['_NEWSEEDRESPONSE']._serialized_end=293
+  _globals['_ROLLREQUEST']._serialized_start=295
+  _globals['_ROLLREQUEST']._serialized_end=363
+  _globals['_ROLLRESPONSE']._serialized_start=365
+  _globals['_ROLLRESPONSE']._serialized_end=393
+  _globals['_PICKREQUEST']._serialized_start=395
+  _globals['_PICKREQUEST']._serialized_end=466
+  _globals['_PICKRESPONSE']._serialized_start=468
+  _globals['_PICKRESPONSE']._serialized_end=497
+  _globals['_DEALCARDSREQUEST']._serialized_start=499
+  _globals['_DEALCARDSREQUEST']._serialized_end=573
+  _globals['_DEALCARDSRESPONSE']._serialized_start=575
+  _globals['_DEALCARDSRESPONSE']._serialized_end=683
+  _globals['_DEALTILESREQUEST']._serialized_start=685
+  _globals['_DEALTILESREQUEST']._serialized_end=774
+  _globals['_DEALTILESRESPONSE']._serialized_start=776
+  _globals['_DEALTILESRESPONSE']._serialized_end=844
+  _globals['_ROLLOFFREQUEST']._serialized_start=846
+  _globals['_ROLLOFFREQUEST']._serialized_end=903
+  _globals['_ROLLOFFRESPONSE']._serialized_start=905
+  _globals['_ROLLOFFRESPONSE']._serialized_end=970
+  _globals['_DEALERSERVICE']._serialized_start=973
+  _globals['_DEALERSERVICE']._serialized_end=1498
 # @@protoc_insertion_point(module_scope)

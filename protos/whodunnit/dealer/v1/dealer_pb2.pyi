@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from whodunnit.cluedo.v1 import cluedo_pb2 as _cluedo_pb2
+from whodunnit.diamond_city.v1 import diamond_city_pb2 as _diamond_city_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -264,3 +265,117 @@ class DealCardsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DealCardsResponse: _TypeAlias = DealCardsResponse  # noqa: Y015
+
+@_typing.final
+class DealTilesRequest(_message.Message):
+    """Asks for a deal of Diamond City."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DRAW_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    SITES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def draw(self) -> Global___Draw:
+        """Which draw."""
+
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats in turn order."""
+
+    @_builtins.property
+    def sites(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The sites in reading order."""
+
+    def __init__(
+        self,
+        *,
+        draw: Global___Draw | None = ...,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        sites: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["draw", b"draw"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draw", b"draw", "seats", b"seats", "sites", b"sites"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DealTilesRequest: _TypeAlias = DealTilesRequest  # noqa: Y015
+
+@_typing.final
+class DealTilesResponse(_message.Message):
+    """A deal of Diamond City."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DEALT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def dealt(self) -> _diamond_city_pb2.Dealt:
+        """All of its secrets."""
+
+    def __init__(
+        self,
+        *,
+        dealt: _diamond_city_pb2.Dealt | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["dealt", b"dealt"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealt", b"dealt"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DealTilesResponse: _TypeAlias = DealTilesResponse  # noqa: Y015
+
+@_typing.final
+class RollOffRequest(_message.Message):
+    """Asks for a roll-off."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DRAW_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def draw(self) -> Global___Draw:
+        """Which draw."""
+
+    def __init__(
+        self,
+        *,
+        draw: Global___Draw | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["draw", b"draw"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draw", b"draw"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RollOffRequest: _TypeAlias = RollOffRequest  # noqa: Y015
+
+@_typing.final
+class RollOffResponse(_message.Message):
+    """A roll-off. All pairs but the last are ties."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHALLENGER_DICE_FIELD_NUMBER: _builtins.int
+    DEFENDER_DICE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def challenger_dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The challenger's rolls."""
+
+    @_builtins.property
+    def defender_dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The defender's rolls."""
+
+    def __init__(
+        self,
+        *,
+        challenger_dice: _abc.Iterable[_builtins.int] | None = ...,
+        defender_dice: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenger_dice", b"challenger_dice", "defender_dice", b"defender_dice"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RollOffResponse: _TypeAlias = RollOffResponse  # noqa: Y015

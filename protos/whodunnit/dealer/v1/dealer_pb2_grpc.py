@@ -56,6 +56,16 @@ class DealerServiceStub:
                 request_serializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealCardsRequest.SerializeToString,
                 response_deserializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealCardsResponse.FromString,
                 _registered_method=True)
+        self.DealTiles = channel.unary_unary(
+                '/whodunnit.dealer.v1.DealerService/DealTiles',
+                request_serializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealTilesRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealTilesResponse.FromString,
+                _registered_method=True)
+        self.RollOff = channel.unary_unary(
+                '/whodunnit.dealer.v1.DealerService/RollOff',
+                request_serializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.RollOffRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.RollOffResponse.FromString,
+                _registered_method=True)
 
 
 class DealerServiceServicer:
@@ -91,6 +101,20 @@ class DealerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DealTiles(self, request, context):
+        """Draws Diamond City's robber and the players' suspects, and lays out the tiles.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RollOff(self, request, context):
+        """Rolls a die for each of two players until they differ.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_DealerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -113,6 +137,16 @@ def add_DealerServiceServicer_to_server(servicer, server):
                     servicer.DealCards,
                     request_deserializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealCardsRequest.FromString,
                     response_serializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealCardsResponse.SerializeToString,
+            ),
+            'DealTiles': grpc.unary_unary_rpc_method_handler(
+                    servicer.DealTiles,
+                    request_deserializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealTilesRequest.FromString,
+                    response_serializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealTilesResponse.SerializeToString,
+            ),
+            'RollOff': grpc.unary_unary_rpc_method_handler(
+                    servicer.RollOff,
+                    request_deserializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.RollOffRequest.FromString,
+                    response_serializer=whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.RollOffResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -225,6 +259,60 @@ class DealerService:
             '/whodunnit.dealer.v1.DealerService/DealCards',
             whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealCardsRequest.SerializeToString,
             whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealCardsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DealTiles(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.dealer.v1.DealerService/DealTiles',
+            whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealTilesRequest.SerializeToString,
+            whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.DealTilesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RollOff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.dealer.v1.DealerService/RollOff',
+            whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.RollOffRequest.SerializeToString,
+            whodunnit_dot_dealer_dot_v1_dot_dealer__pb2.RollOffResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -43,6 +43,10 @@ class DealerServiceStub:
     """Picks one of several options, for a player who is not there to choose."""
     DealCards: _grpc.UnaryUnaryMultiCallable[_dealer_pb2.DealCardsRequest, _dealer_pb2.DealCardsResponse]
     """Fills Cluedo's envelope and deals the other cards."""
+    DealTiles: _grpc.UnaryUnaryMultiCallable[_dealer_pb2.DealTilesRequest, _dealer_pb2.DealTilesResponse]
+    """Draws Diamond City's robber and the players' suspects, and lays out the tiles."""
+    RollOff: _grpc.UnaryUnaryMultiCallable[_dealer_pb2.RollOffRequest, _dealer_pb2.RollOffResponse]
+    """Rolls a die for each of two players until they differ."""
 
 @_typing.type_check_only
 class DealerServiceAsyncStub(DealerServiceStub):
@@ -59,6 +63,10 @@ class DealerServiceAsyncStub(DealerServiceStub):
     """Picks one of several options, for a player who is not there to choose."""
     DealCards: _aio.UnaryUnaryMultiCallable[_dealer_pb2.DealCardsRequest, _dealer_pb2.DealCardsResponse]  # type: ignore[assignment]
     """Fills Cluedo's envelope and deals the other cards."""
+    DealTiles: _aio.UnaryUnaryMultiCallable[_dealer_pb2.DealTilesRequest, _dealer_pb2.DealTilesResponse]  # type: ignore[assignment]
+    """Draws Diamond City's robber and the players' suspects, and lays out the tiles."""
+    RollOff: _aio.UnaryUnaryMultiCallable[_dealer_pb2.RollOffRequest, _dealer_pb2.RollOffResponse]  # type: ignore[assignment]
+    """Rolls a die for each of two players until they differ."""
 
 class DealerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Internal. Owns chance: seeds, shuffles, deals and dice. But for NewSeed, the same request always
@@ -96,5 +104,21 @@ class DealerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_dealer_pb2.DealCardsResponse, _abc.Awaitable[_dealer_pb2.DealCardsResponse]]:
         """Fills Cluedo's envelope and deals the other cards."""
+
+    @_abc_1.abstractmethod
+    def DealTiles(
+        self,
+        request: _dealer_pb2.DealTilesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_dealer_pb2.DealTilesResponse, _abc.Awaitable[_dealer_pb2.DealTilesResponse]]:
+        """Draws Diamond City's robber and the players' suspects, and lays out the tiles."""
+
+    @_abc_1.abstractmethod
+    def RollOff(
+        self,
+        request: _dealer_pb2.RollOffRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_dealer_pb2.RollOffResponse, _abc.Awaitable[_dealer_pb2.RollOffResponse]]:
+        """Rolls a die for each of two players until they differ."""
 
 def add_DealerServiceServicer_to_server(servicer: DealerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

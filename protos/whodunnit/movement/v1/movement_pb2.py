@@ -23,27 +23,48 @@ _sym_db = _symbol_database.Default()
 
 
 from whodunnit.board.v1 import board_pb2 as whodunnit_dot_board_dot_v1_dot_board__pb2
+from whodunnit.diamond_city.v1 import diamond_city_pb2 as whodunnit_dot_diamond__city_dot_v1_dot_diamond__city__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$whodunnit/movement/v1/movement.proto\x12\x15whodunnit.movement.v1\x1a\x1ewhodunnit/board/v1/board.proto\"\x13\n\x11GetMansionRequest\">\n\x12GetMansionResponse\x12(\n\x05\x62oard\x18\x01 \x01(\x0b\x32\x19.whodunnit.board.v1.Board\"Y\n\x12WalkMansionRequest\x12\r\n\x05start\x18\x01 \x01(\t\x12\r\n\x05steps\x18\x02 \x01(\r\x12\x10\n\x08occupied\x18\x03 \x03(\t\x12\x13\n\x0bno_revisits\x18\x04 \x01(\x08\"&\n\x13WalkMansionResponse\x12\x0f\n\x07squares\x18\x01 \x03(\t\"(\n\x16\x46indNearestRoomRequest\x12\x0e\n\x06square\x18\x01 \x01(\t\"\'\n\x17\x46indNearestRoomResponse\x12\x0c\n\x04room\x18\x01 \x01(\t2\xcc\x02\n\x0fMovementService\x12\x61\n\nGetMansion\x12(.whodunnit.movement.v1.GetMansionRequest\x1a).whodunnit.movement.v1.GetMansionResponse\x12\x64\n\x0bWalkMansion\x12).whodunnit.movement.v1.WalkMansionRequest\x1a*.whodunnit.movement.v1.WalkMansionResponse\x12p\n\x0f\x46indNearestRoom\x12-.whodunnit.movement.v1.FindNearestRoomRequest\x1a..whodunnit.movement.v1.FindNearestRoomResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$whodunnit/movement/v1/movement.proto\x12\x15whodunnit.movement.v1\x1a\x1ewhodunnit/board/v1/board.proto\x1a,whodunnit/diamond_city/v1/diamond_city.proto\"\x13\n\x11GetMansionRequest\">\n\x12GetMansionResponse\x12(\n\x05\x62oard\x18\x01 \x01(\x0b\x32\x19.whodunnit.board.v1.Board\"Y\n\x12WalkMansionRequest\x12\r\n\x05start\x18\x01 \x01(\t\x12\r\n\x05steps\x18\x02 \x01(\r\x12\x10\n\x08occupied\x18\x03 \x03(\t\x12\x13\n\x0bno_revisits\x18\x04 \x01(\x08\"&\n\x13WalkMansionResponse\x12\x0f\n\x07squares\x18\x01 \x03(\t\"(\n\x16\x46indNearestRoomRequest\x12\x0e\n\x06square\x18\x01 \x01(\t\"\'\n\x17\x46indNearestRoomResponse\x12\x0c\n\x04room\x18\x01 \x01(\t\"\"\n\x11SurveyTownRequest\x12\r\n\x05\x62oard\x18\x01 \x01(\t\"j\n\x12SurveyTownResponse\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12\r\n\x05sites\x18\x02 \x03(\t\x12\x36\n\tduel_card\x18\x03 \x03(\x0b\x32#.whodunnit.diamond_city.v1.DuelLine\"\x1f\n\x0eGetTownRequest\x12\r\n\x05\x62oard\x18\x01 \x01(\t\";\n\x0fGetTownResponse\x12(\n\x05\x62oard\x18\x01 \x01(\x0b\x32\x19.whodunnit.board.v1.Board\"\\\n\x0fWalkTownRequest\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12\r\n\x05start\x18\x02 \x01(\t\x12\x0c\n\x04\x64ice\x18\x03 \x03(\r\x12\x0b\n\x03\x63\x61r\x18\x04 \x01(\x08\x12\x10\n\x08occupied\x18\x05 \x03(\t\"4\n\x10WalkTownResponse\x12\x0f\n\x07squares\x18\x01 \x03(\t\x12\x0f\n\x07inexact\x18\x02 \x03(\t\"6\n\x15\x46indNeighboursRequest\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12\x0e\n\x06square\x18\x02 \x01(\t\")\n\x16\x46indNeighboursResponse\x12\x0f\n\x07squares\x18\x01 \x03(\t\"C\n\x13\x46indFreeSiteRequest\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12\x0e\n\x06square\x18\x02 \x01(\t\x12\r\n\x05taken\x18\x03 \x03(\t\"$\n\x14\x46indFreeSiteResponse\x12\x0c\n\x04site\x18\x01 \x01(\t2\xbe\x06\n\x0fMovementService\x12\x61\n\nGetMansion\x12(.whodunnit.movement.v1.GetMansionRequest\x1a).whodunnit.movement.v1.GetMansionResponse\x12\x64\n\x0bWalkMansion\x12).whodunnit.movement.v1.WalkMansionRequest\x1a*.whodunnit.movement.v1.WalkMansionResponse\x12p\n\x0f\x46indNearestRoom\x12-.whodunnit.movement.v1.FindNearestRoomRequest\x1a..whodunnit.movement.v1.FindNearestRoomResponse\x12\x61\n\nSurveyTown\x12(.whodunnit.movement.v1.SurveyTownRequest\x1a).whodunnit.movement.v1.SurveyTownResponse\x12X\n\x07GetTown\x12%.whodunnit.movement.v1.GetTownRequest\x1a&.whodunnit.movement.v1.GetTownResponse\x12[\n\x08WalkTown\x12&.whodunnit.movement.v1.WalkTownRequest\x1a\'.whodunnit.movement.v1.WalkTownResponse\x12m\n\x0e\x46indNeighbours\x12,.whodunnit.movement.v1.FindNeighboursRequest\x1a-.whodunnit.movement.v1.FindNeighboursResponse\x12g\n\x0c\x46indFreeSite\x12*.whodunnit.movement.v1.FindFreeSiteRequest\x1a+.whodunnit.movement.v1.FindFreeSiteResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whodunnit.movement.v1.movement_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETMANSIONREQUEST']._serialized_start=95
-  _globals['_GETMANSIONREQUEST']._serialized_end=114
-  _globals['_GETMANSIONRESPONSE']._serialized_start=116
-  _globals['_GETMANSIONRESPONSE']._serialized_end=178
-  _globals['_WALKMANSIONREQUEST']._serialized_start=180
-  _globals['_WALKMANSIONREQUEST']._serialized_end=269
-  _globals['_WALKMANSIONRESPONSE']._serialized_start=271
-  _globals['_WALKMANSIONRESPONSE']._serialized_end=309
-  _globals['_FINDNEARESTROOMREQUEST']._serialized_start=311
-  _globals['_FINDNEARESTROOMREQUEST']._serialized_end=351
-  _globals['_FINDNEARESTROOMRESPONSE']._serialized_start=353
-  _globals['_FINDNEARESTROOMRESPONSE']._serialized_end=392
-  _globals['_MOVEMENTSERVICE']._serialized_start=395
-  _globals['_MOVEMENTSERVICE']._serialized_end=727
+  _globals['_GETMANSIONREQUEST']._serialized_start=141
+  _globals['_GETMANSIONREQUEST']._serialized_end=160
+  _globals['_GETMANSIONRESPONSE']._serialized_start=162
+  _globals['_GETMANSIONRESPONSE']._serialized_end=224
+  _globals['_WALKMANSIONREQUEST']._serialized_start=226
+  _globals['_WALKMANSIONREQUEST']._serialized_end=315
+  _globals['_WALKMANSIONRESPONSE']._serialized_start=317
+  _globals['_WALKMANSIONRESPONSE']._serialized_end=355
+  _globals['_FINDNEARESTROOMREQUEST']._serialized_start=357
+  _globals['_FINDNEARESTROOMREQUEST']._serialized_end=397
+  _globals['_FINDNEARESTROOMRESPONSE']._serialized_start=399
+  _globals['_FINDNEARESTROOMRESPONSE']._serialized_end=438
+  _globals['_SURVEYTOWNREQUEST']._serialized_start=440
+  _globals['_SURVEYTOWNREQUEST']._serialized_end=474
+  _globals['_SURVEYTOWNRESPONSE']._serialized_start=476
+  _globals['_SURVEYTOWNRESPONSE']._serialized_end=582
+  _globals['_GETTOWNREQUEST']._serialized_start=584
+  _globals['_GETTOWNREQUEST']._serialized_end=615
+  _globals['_GETTOWNRESPONSE']._serialized_start=617
+  _globals['_GETTOWNRESPONSE']._serialized_end=676
+  _globals['_WALKTOWNREQUEST']._serialized_start=678
+  _globals['_WALKTOWNREQUEST']._serialized_end=770
+  _globals['_WALKTOWNRESPONSE']._serialized_start=772
+  _globals['_WALKTOWNRESPONSE']._serialized_end=824
+  _globals['_FINDNEIGHBOURSREQUEST']._serialized_start=826
+  _globals['_FINDNEIGHBOURSREQUEST']._serialized_end=880
+  _globals['_FINDNEIGHBOURSRESPONSE']._serialized_start=882
+  _globals['_FINDNEIGHBOURSRESPONSE']._serialized_end=923
+  _globals['_FINDFREESITEREQUEST']._serialized_start=925
+  _globals['_FINDFREESITEREQUEST']._serialized_end=992
+  _globals['_FINDFREESITERESPONSE']._serialized_start=994
+  _globals['_FINDFREESITERESPONSE']._serialized_end=1030
+  _globals['_MOVEMENTSERVICE']._serialized_start=1033
+  _globals['_MOVEMENTSERVICE']._serialized_end=1863
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from whodunnit.board.v1 import board_pb2 as _board_pb2
+from whodunnit.diamond_city.v1 import diamond_city_pb2 as _diamond_city_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -163,3 +164,281 @@ class FindNearestRoomResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FindNearestRoomResponse: _TypeAlias = FindNearestRoomResponse  # noqa: Y015
+
+@_typing.final
+class SurveyTownRequest(_message.Message):
+    """Asks for a check of a board file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOARD_FIELD_NUMBER: _builtins.int
+    board: _builtins.str
+    """The file's text, or empty for the standard town."""
+    def __init__(
+        self,
+        *,
+        board: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SurveyTownRequest: _TypeAlias = SurveyTownRequest  # noqa: Y015
+
+@_typing.final
+class SurveyTownResponse(_message.Message):
+    """A board file that can be played on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOARD_FIELD_NUMBER: _builtins.int
+    SITES_FIELD_NUMBER: _builtins.int
+    DUEL_CARD_FIELD_NUMBER: _builtins.int
+    board: _builtins.str
+    """Its text, normalised."""
+    @_builtins.property
+    def sites(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its sites in reading order."""
+
+    @_builtins.property
+    def duel_card(self) -> _containers.RepeatedCompositeFieldContainer[_diamond_city_pb2.DuelLine]:
+        """Its duel card."""
+
+    def __init__(
+        self,
+        *,
+        board: _builtins.str = ...,
+        sites: _abc.Iterable[_builtins.str] | None = ...,
+        duel_card: _abc.Iterable[_diamond_city_pb2.DuelLine] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "duel_card", b"duel_card", "sites", b"sites"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SurveyTownResponse: _TypeAlias = SurveyTownResponse  # noqa: Y015
+
+@_typing.final
+class GetTownRequest(_message.Message):
+    """Asks for a board of Diamond City."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOARD_FIELD_NUMBER: _builtins.int
+    board: _builtins.str
+    """The board file's text."""
+    def __init__(
+        self,
+        *,
+        board: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTownRequest: _TypeAlias = GetTownRequest  # noqa: Y015
+
+@_typing.final
+class GetTownResponse(_message.Message):
+    """A board of Diamond City."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOARD_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def board(self) -> _board_pb2.Board:
+        """Its geometry."""
+
+    def __init__(
+        self,
+        *,
+        board: _board_pb2.Board | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["board", b"board"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTownResponse: _TypeAlias = GetTownResponse  # noqa: Y015
+
+@_typing.final
+class WalkTownRequest(_message.Message):
+    """Asks where a roll leads."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOARD_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    DICE_FIELD_NUMBER: _builtins.int
+    CAR_FIELD_NUMBER: _builtins.int
+    OCCUPIED_FIELD_NUMBER: _builtins.int
+    board: _builtins.str
+    """The board file's text."""
+    start: _builtins.str
+    """Where the pawn stands, or empty before its first move."""
+    car: _builtins.bool
+    """The player has a car."""
+    @_builtins.property
+    def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The two dice."""
+
+    @_builtins.property
+    def occupied(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Where the pawns stand."""
+
+    def __init__(
+        self,
+        *,
+        board: _builtins.str = ...,
+        start: _builtins.str = ...,
+        dice: _abc.Iterable[_builtins.int] | None = ...,
+        car: _builtins.bool = ...,
+        occupied: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "car", b"car", "dice", b"dice", "occupied", b"occupied", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WalkTownRequest: _TypeAlias = WalkTownRequest  # noqa: Y015
+
+@_typing.final
+class WalkTownResponse(_message.Message):
+    """Where a roll leads."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SQUARES_FIELD_NUMBER: _builtins.int
+    INEXACT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def squares(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The squares in reading order. Empty if the pawn cannot move."""
+
+    @_builtins.property
+    def inexact(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The places among them that are reached only with steps to spare."""
+
+    def __init__(
+        self,
+        *,
+        squares: _abc.Iterable[_builtins.str] | None = ...,
+        inexact: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["inexact", b"inexact", "squares", b"squares"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WalkTownResponse: _TypeAlias = WalkTownResponse  # noqa: Y015
+
+@_typing.final
+class FindNeighboursRequest(_message.Message):
+    """Asks for a square's neighbours."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOARD_FIELD_NUMBER: _builtins.int
+    SQUARE_FIELD_NUMBER: _builtins.int
+    board: _builtins.str
+    """The board file's text."""
+    square: _builtins.str
+    """Which square."""
+    def __init__(
+        self,
+        *,
+        board: _builtins.str = ...,
+        square: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "square", b"square"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindNeighboursRequest: _TypeAlias = FindNeighboursRequest  # noqa: Y015
+
+@_typing.final
+class FindNeighboursResponse(_message.Message):
+    """A square's neighbours."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SQUARES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def squares(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The squares that are one step away."""
+
+    def __init__(
+        self,
+        *,
+        squares: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["squares", b"squares"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindNeighboursResponse: _TypeAlias = FindNeighboursResponse  # noqa: Y015
+
+@_typing.final
+class FindFreeSiteRequest(_message.Message):
+    """Asks for the nearest free site."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOARD_FIELD_NUMBER: _builtins.int
+    SQUARE_FIELD_NUMBER: _builtins.int
+    TAKEN_FIELD_NUMBER: _builtins.int
+    board: _builtins.str
+    """The board file's text."""
+    square: _builtins.str
+    """From where."""
+    @_builtins.property
+    def taken(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The squares that have a tile or a pawn."""
+
+    def __init__(
+        self,
+        *,
+        board: _builtins.str = ...,
+        square: _builtins.str = ...,
+        taken: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "square", b"square", "taken", b"taken"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindFreeSiteRequest: _TypeAlias = FindFreeSiteRequest  # noqa: Y015
+
+@_typing.final
+class FindFreeSiteResponse(_message.Message):
+    """The nearest free site."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SITE_FIELD_NUMBER: _builtins.int
+    site: _builtins.str
+    """Of equally near sites, the first in reading order. Empty if none is free."""
+    def __init__(
+        self,
+        *,
+        site: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["site", b"site"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindFreeSiteResponse: _TypeAlias = FindFreeSiteResponse  # noqa: Y015

@@ -50,6 +50,31 @@ class MovementServiceStub:
                 request_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNearestRoomRequest.SerializeToString,
                 response_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNearestRoomResponse.FromString,
                 _registered_method=True)
+        self.SurveyTown = channel.unary_unary(
+                '/whodunnit.movement.v1.MovementService/SurveyTown',
+                request_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.SurveyTownRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.SurveyTownResponse.FromString,
+                _registered_method=True)
+        self.GetTown = channel.unary_unary(
+                '/whodunnit.movement.v1.MovementService/GetTown',
+                request_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.GetTownRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.GetTownResponse.FromString,
+                _registered_method=True)
+        self.WalkTown = channel.unary_unary(
+                '/whodunnit.movement.v1.MovementService/WalkTown',
+                request_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.WalkTownRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.WalkTownResponse.FromString,
+                _registered_method=True)
+        self.FindNeighbours = channel.unary_unary(
+                '/whodunnit.movement.v1.MovementService/FindNeighbours',
+                request_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNeighboursRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNeighboursResponse.FromString,
+                _registered_method=True)
+        self.FindFreeSite = channel.unary_unary(
+                '/whodunnit.movement.v1.MovementService/FindFreeSite',
+                request_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindFreeSiteRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindFreeSiteResponse.FromString,
+                _registered_method=True)
 
 
 class MovementServiceServicer:
@@ -77,6 +102,41 @@ class MovementServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SurveyTown(self, request, context):
+        """Checks a board file of Diamond City, and returns what it takes to set up a game on it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTown(self, request, context):
+        """Returns a board of Diamond City.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WalkTown(self, request, context):
+        """Finds where a roll can take a pawn in Diamond City.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindNeighbours(self, request, context):
+        """Finds the squares next to a square in Diamond City.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindFreeSite(self, request, context):
+        """Finds the free site nearest to a square in Diamond City.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_MovementServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -94,6 +154,31 @@ def add_MovementServiceServicer_to_server(servicer, server):
                     servicer.FindNearestRoom,
                     request_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNearestRoomRequest.FromString,
                     response_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNearestRoomResponse.SerializeToString,
+            ),
+            'SurveyTown': grpc.unary_unary_rpc_method_handler(
+                    servicer.SurveyTown,
+                    request_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.SurveyTownRequest.FromString,
+                    response_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.SurveyTownResponse.SerializeToString,
+            ),
+            'GetTown': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTown,
+                    request_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.GetTownRequest.FromString,
+                    response_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.GetTownResponse.SerializeToString,
+            ),
+            'WalkTown': grpc.unary_unary_rpc_method_handler(
+                    servicer.WalkTown,
+                    request_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.WalkTownRequest.FromString,
+                    response_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.WalkTownResponse.SerializeToString,
+            ),
+            'FindNeighbours': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindNeighbours,
+                    request_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNeighboursRequest.FromString,
+                    response_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNeighboursResponse.SerializeToString,
+            ),
+            'FindFreeSite': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindFreeSite,
+                    request_deserializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindFreeSiteRequest.FromString,
+                    response_serializer=whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindFreeSiteResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -178,6 +263,141 @@ class MovementService:
             '/whodunnit.movement.v1.MovementService/FindNearestRoom',
             whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNearestRoomRequest.SerializeToString,
             whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNearestRoomResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SurveyTown(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.movement.v1.MovementService/SurveyTown',
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.SurveyTownRequest.SerializeToString,
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.SurveyTownResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTown(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.movement.v1.MovementService/GetTown',
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.GetTownRequest.SerializeToString,
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.GetTownResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WalkTown(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.movement.v1.MovementService/WalkTown',
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.WalkTownRequest.SerializeToString,
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.WalkTownResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindNeighbours(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.movement.v1.MovementService/FindNeighbours',
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNeighboursRequest.SerializeToString,
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindNeighboursResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindFreeSite(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.movement.v1.MovementService/FindFreeSite',
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindFreeSiteRequest.SerializeToString,
+            whodunnit_dot_movement_dot_v1_dot_movement__pb2.FindFreeSiteResponse.FromString,
             options,
             channel_credentials,
             insecure,

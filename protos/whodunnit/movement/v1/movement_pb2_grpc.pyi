@@ -39,6 +39,16 @@ class MovementServiceStub:
     """Finds where a roll can take a pawn in Cluedo."""
     FindNearestRoom: _grpc.UnaryUnaryMultiCallable[_movement_pb2.FindNearestRoomRequest, _movement_pb2.FindNearestRoomResponse]
     """Finds the room nearest to a square in Cluedo."""
+    SurveyTown: _grpc.UnaryUnaryMultiCallable[_movement_pb2.SurveyTownRequest, _movement_pb2.SurveyTownResponse]
+    """Checks a board file of Diamond City, and returns what it takes to set up a game on it."""
+    GetTown: _grpc.UnaryUnaryMultiCallable[_movement_pb2.GetTownRequest, _movement_pb2.GetTownResponse]
+    """Returns a board of Diamond City."""
+    WalkTown: _grpc.UnaryUnaryMultiCallable[_movement_pb2.WalkTownRequest, _movement_pb2.WalkTownResponse]
+    """Finds where a roll can take a pawn in Diamond City."""
+    FindNeighbours: _grpc.UnaryUnaryMultiCallable[_movement_pb2.FindNeighboursRequest, _movement_pb2.FindNeighboursResponse]
+    """Finds the squares next to a square in Diamond City."""
+    FindFreeSite: _grpc.UnaryUnaryMultiCallable[_movement_pb2.FindFreeSiteRequest, _movement_pb2.FindFreeSiteResponse]
+    """Finds the free site nearest to a square in Diamond City."""
 
 @_typing.type_check_only
 class MovementServiceAsyncStub(MovementServiceStub):
@@ -51,6 +61,16 @@ class MovementServiceAsyncStub(MovementServiceStub):
     """Finds where a roll can take a pawn in Cluedo."""
     FindNearestRoom: _aio.UnaryUnaryMultiCallable[_movement_pb2.FindNearestRoomRequest, _movement_pb2.FindNearestRoomResponse]  # type: ignore[assignment]
     """Finds the room nearest to a square in Cluedo."""
+    SurveyTown: _aio.UnaryUnaryMultiCallable[_movement_pb2.SurveyTownRequest, _movement_pb2.SurveyTownResponse]  # type: ignore[assignment]
+    """Checks a board file of Diamond City, and returns what it takes to set up a game on it."""
+    GetTown: _aio.UnaryUnaryMultiCallable[_movement_pb2.GetTownRequest, _movement_pb2.GetTownResponse]  # type: ignore[assignment]
+    """Returns a board of Diamond City."""
+    WalkTown: _aio.UnaryUnaryMultiCallable[_movement_pb2.WalkTownRequest, _movement_pb2.WalkTownResponse]  # type: ignore[assignment]
+    """Finds where a roll can take a pawn in Diamond City."""
+    FindNeighbours: _aio.UnaryUnaryMultiCallable[_movement_pb2.FindNeighboursRequest, _movement_pb2.FindNeighboursResponse]  # type: ignore[assignment]
+    """Finds the squares next to a square in Diamond City."""
+    FindFreeSite: _aio.UnaryUnaryMultiCallable[_movement_pb2.FindFreeSiteRequest, _movement_pb2.FindFreeSiteResponse]  # type: ignore[assignment]
+    """Finds the free site nearest to a square in Diamond City."""
 
 class MovementServiceServicer(metaclass=_abc_1.ABCMeta):
     """Internal. Owns the boards, and knows where a pawn can go."""
@@ -78,5 +98,45 @@ class MovementServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_movement_pb2.FindNearestRoomResponse, _abc.Awaitable[_movement_pb2.FindNearestRoomResponse]]:
         """Finds the room nearest to a square in Cluedo."""
+
+    @_abc_1.abstractmethod
+    def SurveyTown(
+        self,
+        request: _movement_pb2.SurveyTownRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_movement_pb2.SurveyTownResponse, _abc.Awaitable[_movement_pb2.SurveyTownResponse]]:
+        """Checks a board file of Diamond City, and returns what it takes to set up a game on it."""
+
+    @_abc_1.abstractmethod
+    def GetTown(
+        self,
+        request: _movement_pb2.GetTownRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_movement_pb2.GetTownResponse, _abc.Awaitable[_movement_pb2.GetTownResponse]]:
+        """Returns a board of Diamond City."""
+
+    @_abc_1.abstractmethod
+    def WalkTown(
+        self,
+        request: _movement_pb2.WalkTownRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_movement_pb2.WalkTownResponse, _abc.Awaitable[_movement_pb2.WalkTownResponse]]:
+        """Finds where a roll can take a pawn in Diamond City."""
+
+    @_abc_1.abstractmethod
+    def FindNeighbours(
+        self,
+        request: _movement_pb2.FindNeighboursRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_movement_pb2.FindNeighboursResponse, _abc.Awaitable[_movement_pb2.FindNeighboursResponse]]:
+        """Finds the squares next to a square in Diamond City."""
+
+    @_abc_1.abstractmethod
+    def FindFreeSite(
+        self,
+        request: _movement_pb2.FindFreeSiteRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_movement_pb2.FindFreeSiteResponse, _abc.Awaitable[_movement_pb2.FindFreeSiteResponse]]:
+        """Finds the free site nearest to a square in Diamond City."""
 
 def add_MovementServiceServicer_to_server(servicer: MovementServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

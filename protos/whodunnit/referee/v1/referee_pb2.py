@@ -23,23 +23,46 @@ _sym_db = _symbol_database.Default()
 
 
 from whodunnit.cluedo.v1 import cluedo_pb2 as whodunnit_dot_cluedo_dot_v1_dot_cluedo__pb2
+from whodunnit.diamond_city.v1 import diamond_city_pb2 as whodunnit_dot_diamond__city_dot_v1_dot_diamond__city__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"whodunnit/referee/v1/referee.proto\x12\x14whodunnit.referee.v1\x1a whodunnit/cluedo/v1/cluedo.proto\"\x81\x01\n\x16JudgeSuggestionRequest\x12\x11\n\tsuggester\x18\x01 \x01(\r\x12*\n\x05\x63\x61rds\x18\x02 \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.Triple\x12(\n\x05hands\x18\x03 \x03(\x0b\x32\x19.whodunnit.cluedo.v1.Hand\"I\n\x17JudgeSuggestionResponse\x12\x0e\n\x06passed\x18\x01 \x03(\r\x12\x0f\n\x07refuter\x18\x02 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\"s\n\x16JudgeAccusationRequest\x12*\n\x05\x63\x61rds\x18\x01 \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.Triple\x12-\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.Triple\"*\n\x17JudgeAccusationResponse\x12\x0f\n\x07\x63orrect\x18\x01 \x01(\x08\x32\xf0\x01\n\x0eRefereeService\x12n\n\x0fJudgeSuggestion\x12,.whodunnit.referee.v1.JudgeSuggestionRequest\x1a-.whodunnit.referee.v1.JudgeSuggestionResponse\x12n\n\x0fJudgeAccusation\x12,.whodunnit.referee.v1.JudgeAccusationRequest\x1a-.whodunnit.referee.v1.JudgeAccusationResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"whodunnit/referee/v1/referee.proto\x12\x14whodunnit.referee.v1\x1a whodunnit/cluedo/v1/cluedo.proto\x1a,whodunnit/diamond_city/v1/diamond_city.proto\"\x81\x01\n\x16JudgeSuggestionRequest\x12\x11\n\tsuggester\x18\x01 \x01(\r\x12*\n\x05\x63\x61rds\x18\x02 \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.Triple\x12(\n\x05hands\x18\x03 \x03(\x0b\x32\x19.whodunnit.cluedo.v1.Hand\"I\n\x17JudgeSuggestionResponse\x12\x0e\n\x06passed\x18\x01 \x03(\r\x12\x0f\n\x07refuter\x18\x02 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\"s\n\x16JudgeAccusationRequest\x12*\n\x05\x63\x61rds\x18\x01 \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.Triple\x12-\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x1b.whodunnit.cluedo.v1.Triple\"*\n\x17JudgeAccusationResponse\x12\x0f\n\x07\x63orrect\x18\x01 \x01(\x08\"\x8d\x01\n\x06Ruling\x12\x10\n\x08unmasked\x18\x01 \x01(\r\x12\x15\n\rtakes_diamond\x18\x02 \x01(\x08\x12\x0e\n\x06\x63\x61ught\x18\x03 \x01(\r\x12\x15\n\rbanks_diamond\x18\x04 \x01(\x08\x12\x0f\n\x07\x61rrests\x18\x05 \x01(\x08\x12\x14\n\x0c\x61\x62\x61ndoned_by\x18\x06 \x01(\r\x12\x0c\n\x04wins\x18\x07 \x01(\t\"R\n\x13JudgeArrivalRequest\x12-\n\x04game\x18\x01 \x01(\x0b\x32\x1f.whodunnit.diamond_city.v1.View\x12\x0c\n\x04seat\x18\x02 \x01(\r\"D\n\x14JudgeArrivalResponse\x12,\n\x06ruling\x18\x01 \x01(\x0b\x32\x1c.whodunnit.referee.v1.Ruling\"O\n\x10JudgeTileRequest\x12-\n\x04game\x18\x01 \x01(\x0b\x32\x1f.whodunnit.diamond_city.v1.View\x12\x0c\n\x04seat\x18\x02 \x01(\r\"\xa9\x01\n\x11JudgeTileResponse\x12-\n\x04tile\x18\x01 \x01(\x0b\x32\x1f.whodunnit.diamond_city.v1.Tile\x12\x37\n\ttestimony\x18\x02 \x01(\x0b\x32$.whodunnit.diamond_city.v1.Testified\x12,\n\x06ruling\x18\x03 \x01(\x0b\x32\x1c.whodunnit.referee.v1.Ruling\"y\n\x12\x46indContestRequest\x12-\n\x04game\x18\x01 \x01(\x0b\x32\x1f.whodunnit.diamond_city.v1.View\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x12\n\nneighbours\x18\x03 \x03(\t\x12\x12\n\nextra_turn\x18\x04 \x01(\x08\"5\n\x13\x46indContestResponse\x12\x0e\n\x06kidnap\x18\x01 \x01(\r\x12\x0e\n\x06\x61rrest\x18\x02 \x01(\r\"\x82\x01\n\x13JudgeContestRequest\x12-\n\x04game\x18\x01 \x01(\x0b\x32\x1f.whodunnit.diamond_city.v1.View\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x17\n\x0f\x63hallenger_dice\x18\x03 \x03(\r\x12\x15\n\rdefender_dice\x18\x04 \x03(\r\"}\n\x14JudgeContestResponse\x12\x37\n\tcontested\x18\x01 \x01(\x0b\x32$.whodunnit.diamond_city.v1.Contested\x12,\n\x06ruling\x18\x02 \x01(\x0b\x32\x1c.whodunnit.referee.v1.Ruling\"V\n\x17JudgeResignationRequest\x12-\n\x04game\x18\x01 \x01(\x0b\x32\x1f.whodunnit.diamond_city.v1.View\x12\x0c\n\x04seat\x18\x02 \x01(\r\"H\n\x18JudgeResignationResponse\x12,\n\x06ruling\x18\x01 \x01(\x0b\x32\x1c.whodunnit.referee.v1.Ruling2\xf3\x05\n\x0eRefereeService\x12n\n\x0fJudgeSuggestion\x12,.whodunnit.referee.v1.JudgeSuggestionRequest\x1a-.whodunnit.referee.v1.JudgeSuggestionResponse\x12n\n\x0fJudgeAccusation\x12,.whodunnit.referee.v1.JudgeAccusationRequest\x1a-.whodunnit.referee.v1.JudgeAccusationResponse\x12\x65\n\x0cJudgeArrival\x12).whodunnit.referee.v1.JudgeArrivalRequest\x1a*.whodunnit.referee.v1.JudgeArrivalResponse\x12\\\n\tJudgeTile\x12&.whodunnit.referee.v1.JudgeTileRequest\x1a\'.whodunnit.referee.v1.JudgeTileResponse\x12\x62\n\x0b\x46indContest\x12(.whodunnit.referee.v1.FindContestRequest\x1a).whodunnit.referee.v1.FindContestResponse\x12\x65\n\x0cJudgeContest\x12).whodunnit.referee.v1.JudgeContestRequest\x1a*.whodunnit.referee.v1.JudgeContestResponse\x12q\n\x10JudgeResignation\x12-.whodunnit.referee.v1.JudgeResignationRequest\x1a..whodunnit.referee.v1.JudgeResignationResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whodunnit.referee.v1.referee_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_JUDGESUGGESTIONREQUEST']._serialized_start=95
-  _globals['_JUDGESUGGESTIONREQUEST']._serialized_end=224
-  _globals['_JUDGESUGGESTIONRESPONSE']._serialized_start=226
-  _globals['_JUDGESUGGESTIONRESPONSE']._serialized_end=299
-  _globals['_JUDGEACCUSATIONREQUEST']._serialized_start=301
-  _globals['_JUDGEACCUSATIONREQUEST']._serialized_end=416
-  _globals['_JUDGEACCUSATIONRESPONSE']._serialized_start=418
-  _globals['_JUDGEACCUSATIONRESPONSE']._serialized_end=460
-  _globals['_REFEREESERVICE']._serialized_start=463
-  _globals['_REFEREESERVICE']._serialized_end=703
+  _globals['_JUDGESUGGESTIONREQUEST']._serialized_start=141
+  _globals['_JUDGESUGGESTIONREQUEST']._serialized_end=270
+  _globals['_JUDGESUGGESTIONRESPONSE']._serialized_start=272
+  _globals['_JUDGESUGGESTIONRESPONSE']._serialized_end=345
+  _globals['_JUDGEACCUSATIONREQUEST']._serialized_start=347
+  _globals['_JUDGEACCUSATIONREQUEST']._serialized_end=462
+  _globals['_JUDGEACCUSATIONRESPONSE']._serialized_start=464
+  _globals['_JUDGEACCUSATIONRESPONSE']._serialized_end=506
+  _globals['_RULING']._serialized_start=509
+  _globals['_RULING']._serialized_end=650
+  _globals['_JUDGEARRIVALREQUEST']._serialized_start=652
+  _globals['_JUDGEARRIVALREQUEST']._serialized_end=734
+  _globals['_JUDGEARRIVALRESPONSE']._serialized_start=736
+  _globals['_JUDGEARRIVALRESPONSE']._serialized_end=804
+  _globals['_JUDGETILEREQUEST']._serialized_start=806
+  _globals['_JUDGETILEREQUEST']._serialized_end=885
+  _globals['_JUDGETILERESPONSE']._serialized_start=888
+  _globals['_JUDGETILERESPONSE']._serialized_end=1057
+  _globals['_FINDCONTESTREQUEST']._serialized_start=1059
+  _globals['_FINDCONTESTREQUEST']._serialized_end=1180
+  _globals['_FINDCONTESTRESPONSE']._serialized_start=1182
+  _globals['_FINDCONTESTRESPONSE']._serialized_end=1235
+  _globals['_JUDGECONTESTREQUEST']._serialized_start=1238
+  _globals['_JUDGECONTESTREQUEST']._serialized_end=1368
+  _globals['_JUDGECONTESTRESPONSE']._serialized_start=1370
+  _globals['_JUDGECONTESTRESPONSE']._serialized_end=1495
+  _globals['_JUDGERESIGNATIONREQUEST']._serialized_start=1497
+  _globals['_JUDGERESIGNATIONREQUEST']._serialized_end=1583
+  _globals['_JUDGERESIGNATIONRESPONSE']._serialized_start=1585
+  _globals['_JUDGERESIGNATIONRESPONSE']._serialized_end=1657
+  _globals['_REFEREESERVICE']._serialized_start=1660
+  _globals['_REFEREESERVICE']._serialized_end=2415
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from whodunnit.cluedo.v1 import cluedo_pb2 as _cluedo_pb2
+from whodunnit.diamond_city.v1 import diamond_city_pb2 as _diamond_city_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -138,3 +139,351 @@ class JudgeAccusationResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___JudgeAccusationResponse: _TypeAlias = JudgeAccusationResponse  # noqa: Y015
+
+@_typing.final
+class Ruling(_message.Message):
+    """What a deed means for the robber and the diamond. It takes effect in the order of the fields."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UNMASKED_FIELD_NUMBER: _builtins.int
+    TAKES_DIAMOND_FIELD_NUMBER: _builtins.int
+    CAUGHT_FIELD_NUMBER: _builtins.int
+    BANKS_DIAMOND_FIELD_NUMBER: _builtins.int
+    ARRESTS_FIELD_NUMBER: _builtins.int
+    ABANDONED_BY_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    unmasked: _builtins.int
+    """This player is unmasked."""
+    takes_diamond: _builtins.bool
+    """The player who acted takes the diamond."""
+    caught: _builtins.int
+    """This player is out."""
+    banks_diamond: _builtins.bool
+    """The diamond goes to the Bank."""
+    arrests: _builtins.bool
+    """The player who acted picks up the robber's tile."""
+    abandoned_by: _builtins.int
+    """This player's resignation leaves the robber with nobody."""
+    wins: _builtins.str
+    """The player who acted wins, for this reason."""
+    def __init__(
+        self,
+        *,
+        unmasked: _builtins.int = ...,
+        takes_diamond: _builtins.bool = ...,
+        caught: _builtins.int = ...,
+        banks_diamond: _builtins.bool = ...,
+        arrests: _builtins.bool = ...,
+        abandoned_by: _builtins.int = ...,
+        wins: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned_by", b"abandoned_by", "arrests", b"arrests", "banks_diamond", b"banks_diamond", "caught", b"caught", "takes_diamond", b"takes_diamond", "unmasked", b"unmasked", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Ruling: _TypeAlias = Ruling  # noqa: Y015
+
+@_typing.final
+class JudgeArrivalRequest(_message.Message):
+    """Asks about a move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Who has just moved."""
+    @_builtins.property
+    def game(self) -> _diamond_city_pb2.View:
+        """The game, with all of its secrets."""
+
+    def __init__(
+        self,
+        *,
+        game: _diamond_city_pb2.View | None = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JudgeArrivalRequest: _TypeAlias = JudgeArrivalRequest  # noqa: Y015
+
+@_typing.final
+class JudgeArrivalResponse(_message.Message):
+    """What a move brings about."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ruling(self) -> Global___Ruling:
+        """The ruling."""
+
+    def __init__(
+        self,
+        *,
+        ruling: Global___Ruling | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JudgeArrivalResponse: _TypeAlias = JudgeArrivalResponse  # noqa: Y015
+
+@_typing.final
+class JudgeTileRequest(_message.Message):
+    """Asks about a tile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Who is about to turn the tile at his site."""
+    @_builtins.property
+    def game(self) -> _diamond_city_pb2.View:
+        """The game, with all of its secrets."""
+
+    def __init__(
+        self,
+        *,
+        game: _diamond_city_pb2.View | None = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JudgeTileRequest: _TypeAlias = JudgeTileRequest  # noqa: Y015
+
+@_typing.final
+class JudgeTileResponse(_message.Message):
+    """What a tile brings about."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TILE_FIELD_NUMBER: _builtins.int
+    TESTIMONY_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tile(self) -> _diamond_city_pb2.Tile:
+        """The tile, marked face up if it stays."""
+
+    @_builtins.property
+    def testimony(self) -> _diamond_city_pb2.Testified:
+        """For a witness: what she saw."""
+
+    @_builtins.property
+    def ruling(self) -> Global___Ruling:
+        """The ruling."""
+
+    def __init__(
+        self,
+        *,
+        tile: _diamond_city_pb2.Tile | None = ...,
+        testimony: _diamond_city_pb2.Testified | None = ...,
+        ruling: Global___Ruling | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling", "testimony", b"testimony", "tile", b"tile"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling", "testimony", b"testimony", "tile", b"tile"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JudgeTileResponse: _TypeAlias = JudgeTileResponse  # noqa: Y015
+
+@_typing.final
+class FindContestRequest(_message.Message):
+    """Asks for a contest."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    NEIGHBOURS_FIELD_NUMBER: _builtins.int
+    EXTRA_TURN_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Whose turn it is."""
+    extra_turn: _builtins.bool
+    """It is an extra turn."""
+    @_builtins.property
+    def game(self) -> _diamond_city_pb2.View:
+        """The game, with all of its secrets."""
+
+    @_builtins.property
+    def neighbours(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The squares next to his."""
+
+    def __init__(
+        self,
+        *,
+        game: _diamond_city_pb2.View | None = ...,
+        seat: _builtins.int = ...,
+        neighbours: _abc.Iterable[_builtins.str] | None = ...,
+        extra_turn: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["extra_turn", b"extra_turn", "game", b"game", "neighbours", b"neighbours", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindContestRequest: _TypeAlias = FindContestRequest  # noqa: Y015
+
+@_typing.final
+class FindContestResponse(_message.Message):
+    """The contest that he may start, if any."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIDNAP_FIELD_NUMBER: _builtins.int
+    ARREST_FIELD_NUMBER: _builtins.int
+    kidnap: _builtins.int
+    """The escort whom he may challenge, or 0."""
+    arrest: _builtins.int
+    """The robber whom he may challenge, or 0."""
+    def __init__(
+        self,
+        *,
+        kidnap: _builtins.int = ...,
+        arrest: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arrest", b"arrest", "kidnap", b"kidnap"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindContestResponse: _TypeAlias = FindContestResponse  # noqa: Y015
+
+@_typing.final
+class JudgeContestRequest(_message.Message):
+    """Asks about a contest."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    CHALLENGER_DICE_FIELD_NUMBER: _builtins.int
+    DEFENDER_DICE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The challenger."""
+    @_builtins.property
+    def game(self) -> _diamond_city_pb2.View:
+        """The game, with all of its secrets."""
+
+    @_builtins.property
+    def challenger_dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """His rolls."""
+
+    @_builtins.property
+    def defender_dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The defender's rolls."""
+
+    def __init__(
+        self,
+        *,
+        game: _diamond_city_pb2.View | None = ...,
+        seat: _builtins.int = ...,
+        challenger_dice: _abc.Iterable[_builtins.int] | None = ...,
+        defender_dice: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenger_dice", b"challenger_dice", "defender_dice", b"defender_dice", "game", b"game", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JudgeContestRequest: _TypeAlias = JudgeContestRequest  # noqa: Y015
+
+@_typing.final
+class JudgeContestResponse(_message.Message):
+    """How a contest went."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONTESTED_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def contested(self) -> _diamond_city_pb2.Contested:
+        """Its result."""
+
+    @_builtins.property
+    def ruling(self) -> Global___Ruling:
+        """The ruling."""
+
+    def __init__(
+        self,
+        *,
+        contested: _diamond_city_pb2.Contested | None = ...,
+        ruling: Global___Ruling | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["contested", b"contested", "ruling", b"ruling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["contested", b"contested", "ruling", b"ruling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JudgeContestResponse: _TypeAlias = JudgeContestResponse  # noqa: Y015
+
+@_typing.final
+class JudgeResignationRequest(_message.Message):
+    """Asks about a resignation."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Who has just left the board."""
+    @_builtins.property
+    def game(self) -> _diamond_city_pb2.View:
+        """The game, with all of its secrets."""
+
+    def __init__(
+        self,
+        *,
+        game: _diamond_city_pb2.View | None = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JudgeResignationRequest: _TypeAlias = JudgeResignationRequest  # noqa: Y015
+
+@_typing.final
+class JudgeResignationResponse(_message.Message):
+    """What a resignation brings about."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ruling(self) -> Global___Ruling:
+        """The ruling."""
+
+    def __init__(
+        self,
+        *,
+        ruling: Global___Ruling | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JudgeResignationResponse: _TypeAlias = JudgeResignationResponse  # noqa: Y015

@@ -45,6 +45,31 @@ class RefereeServiceStub:
                 request_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeAccusationRequest.SerializeToString,
                 response_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeAccusationResponse.FromString,
                 _registered_method=True)
+        self.JudgeArrival = channel.unary_unary(
+                '/whodunnit.referee.v1.RefereeService/JudgeArrival',
+                request_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeArrivalRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeArrivalResponse.FromString,
+                _registered_method=True)
+        self.JudgeTile = channel.unary_unary(
+                '/whodunnit.referee.v1.RefereeService/JudgeTile',
+                request_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeTileRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeTileResponse.FromString,
+                _registered_method=True)
+        self.FindContest = channel.unary_unary(
+                '/whodunnit.referee.v1.RefereeService/FindContest',
+                request_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.FindContestRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.FindContestResponse.FromString,
+                _registered_method=True)
+        self.JudgeContest = channel.unary_unary(
+                '/whodunnit.referee.v1.RefereeService/JudgeContest',
+                request_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeContestRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeContestResponse.FromString,
+                _registered_method=True)
+        self.JudgeResignation = channel.unary_unary(
+                '/whodunnit.referee.v1.RefereeService/JudgeResignation',
+                request_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeResignationRequest.SerializeToString,
+                response_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeResignationResponse.FromString,
+                _registered_method=True)
 
 
 class RefereeServiceServicer:
@@ -65,6 +90,41 @@ class RefereeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def JudgeArrival(self, request, context):
+        """Judges what a move brings about in Diamond City.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def JudgeTile(self, request, context):
+        """Judges what a turned tile brings about.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindContest(self, request, context):
+        """Finds the contest that a player may start.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def JudgeContest(self, request, context):
+        """Judges a kidnapping or an arrest by dice.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def JudgeResignation(self, request, context):
+        """Judges what a resignation does to the robber and the diamond.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RefereeServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -77,6 +137,31 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.JudgeAccusation,
                     request_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeAccusationRequest.FromString,
                     response_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeAccusationResponse.SerializeToString,
+            ),
+            'JudgeArrival': grpc.unary_unary_rpc_method_handler(
+                    servicer.JudgeArrival,
+                    request_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeArrivalRequest.FromString,
+                    response_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeArrivalResponse.SerializeToString,
+            ),
+            'JudgeTile': grpc.unary_unary_rpc_method_handler(
+                    servicer.JudgeTile,
+                    request_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeTileRequest.FromString,
+                    response_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeTileResponse.SerializeToString,
+            ),
+            'FindContest': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindContest,
+                    request_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.FindContestRequest.FromString,
+                    response_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.FindContestResponse.SerializeToString,
+            ),
+            'JudgeContest': grpc.unary_unary_rpc_method_handler(
+                    servicer.JudgeContest,
+                    request_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeContestRequest.FromString,
+                    response_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeContestResponse.SerializeToString,
+            ),
+            'JudgeResignation': grpc.unary_unary_rpc_method_handler(
+                    servicer.JudgeResignation,
+                    request_deserializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeResignationRequest.FromString,
+                    response_serializer=whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeResignationResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +219,141 @@ class RefereeService:
             '/whodunnit.referee.v1.RefereeService/JudgeAccusation',
             whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeAccusationRequest.SerializeToString,
             whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeAccusationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def JudgeArrival(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.referee.v1.RefereeService/JudgeArrival',
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeArrivalRequest.SerializeToString,
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeArrivalResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def JudgeTile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.referee.v1.RefereeService/JudgeTile',
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeTileRequest.SerializeToString,
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeTileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindContest(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.referee.v1.RefereeService/FindContest',
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.FindContestRequest.SerializeToString,
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.FindContestResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def JudgeContest(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.referee.v1.RefereeService/JudgeContest',
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeContestRequest.SerializeToString,
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeContestResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def JudgeResignation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whodunnit.referee.v1.RefereeService/JudgeResignation',
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeResignationRequest.SerializeToString,
+            whodunnit_dot_referee_dot_v1_dot_referee__pb2.JudgeResignationResponse.FromString,
             options,
             channel_credentials,
             insecure,

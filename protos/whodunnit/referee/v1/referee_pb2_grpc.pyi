@@ -37,6 +37,16 @@ class RefereeServiceStub:
     """Finds who must refute a suggestion, and with what."""
     JudgeAccusation: _grpc.UnaryUnaryMultiCallable[_referee_pb2.JudgeAccusationRequest, _referee_pb2.JudgeAccusationResponse]
     """Judges an accusation."""
+    JudgeArrival: _grpc.UnaryUnaryMultiCallable[_referee_pb2.JudgeArrivalRequest, _referee_pb2.JudgeArrivalResponse]
+    """Judges what a move brings about in Diamond City."""
+    JudgeTile: _grpc.UnaryUnaryMultiCallable[_referee_pb2.JudgeTileRequest, _referee_pb2.JudgeTileResponse]
+    """Judges what a turned tile brings about."""
+    FindContest: _grpc.UnaryUnaryMultiCallable[_referee_pb2.FindContestRequest, _referee_pb2.FindContestResponse]
+    """Finds the contest that a player may start."""
+    JudgeContest: _grpc.UnaryUnaryMultiCallable[_referee_pb2.JudgeContestRequest, _referee_pb2.JudgeContestResponse]
+    """Judges a kidnapping or an arrest by dice."""
+    JudgeResignation: _grpc.UnaryUnaryMultiCallable[_referee_pb2.JudgeResignationRequest, _referee_pb2.JudgeResignationResponse]
+    """Judges what a resignation does to the robber and the diamond."""
 
 @_typing.type_check_only
 class RefereeServiceAsyncStub(RefereeServiceStub):
@@ -47,6 +57,16 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """Finds who must refute a suggestion, and with what."""
     JudgeAccusation: _aio.UnaryUnaryMultiCallable[_referee_pb2.JudgeAccusationRequest, _referee_pb2.JudgeAccusationResponse]  # type: ignore[assignment]
     """Judges an accusation."""
+    JudgeArrival: _aio.UnaryUnaryMultiCallable[_referee_pb2.JudgeArrivalRequest, _referee_pb2.JudgeArrivalResponse]  # type: ignore[assignment]
+    """Judges what a move brings about in Diamond City."""
+    JudgeTile: _aio.UnaryUnaryMultiCallable[_referee_pb2.JudgeTileRequest, _referee_pb2.JudgeTileResponse]  # type: ignore[assignment]
+    """Judges what a turned tile brings about."""
+    FindContest: _aio.UnaryUnaryMultiCallable[_referee_pb2.FindContestRequest, _referee_pb2.FindContestResponse]  # type: ignore[assignment]
+    """Finds the contest that a player may start."""
+    JudgeContest: _aio.UnaryUnaryMultiCallable[_referee_pb2.JudgeContestRequest, _referee_pb2.JudgeContestResponse]  # type: ignore[assignment]
+    """Judges a kidnapping or an arrest by dice."""
+    JudgeResignation: _aio.UnaryUnaryMultiCallable[_referee_pb2.JudgeResignationRequest, _referee_pb2.JudgeResignationResponse]  # type: ignore[assignment]
+    """Judges what a resignation does to the robber and the diamond."""
 
 class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
     """Internal. Judges what players claim, from secrets that each request brings along."""
@@ -66,5 +86,45 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.JudgeAccusationResponse, _abc.Awaitable[_referee_pb2.JudgeAccusationResponse]]:
         """Judges an accusation."""
+
+    @_abc_1.abstractmethod
+    def JudgeArrival(
+        self,
+        request: _referee_pb2.JudgeArrivalRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.JudgeArrivalResponse, _abc.Awaitable[_referee_pb2.JudgeArrivalResponse]]:
+        """Judges what a move brings about in Diamond City."""
+
+    @_abc_1.abstractmethod
+    def JudgeTile(
+        self,
+        request: _referee_pb2.JudgeTileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.JudgeTileResponse, _abc.Awaitable[_referee_pb2.JudgeTileResponse]]:
+        """Judges what a turned tile brings about."""
+
+    @_abc_1.abstractmethod
+    def FindContest(
+        self,
+        request: _referee_pb2.FindContestRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.FindContestResponse, _abc.Awaitable[_referee_pb2.FindContestResponse]]:
+        """Finds the contest that a player may start."""
+
+    @_abc_1.abstractmethod
+    def JudgeContest(
+        self,
+        request: _referee_pb2.JudgeContestRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.JudgeContestResponse, _abc.Awaitable[_referee_pb2.JudgeContestResponse]]:
+        """Judges a kidnapping or an arrest by dice."""
+
+    @_abc_1.abstractmethod
+    def JudgeResignation(
+        self,
+        request: _referee_pb2.JudgeResignationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.JudgeResignationResponse, _abc.Awaitable[_referee_pb2.JudgeResignationResponse]]:
+        """Judges what a resignation does to the robber and the diamond."""
 
 def add_RefereeServiceServicer_to_server(servicer: RefereeServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

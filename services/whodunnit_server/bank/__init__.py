@@ -1,0 +1,1 @@
+"""The bank: prices, rewards and the books of Diamond City."""

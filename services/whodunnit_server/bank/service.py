@@ -1,0 +1,14 @@
+"""Puts the bank service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from whodunnit.bank.v1.bank_pb2 import DESCRIPTOR
+from whodunnit_server.bank.handler import Bank
+from whodunnit_server.runtime.service import Endpoint, Service
+from whodunnit_server.runtime.settings import Settings
+
+
+@asynccontextmanager
+async def serve(settings: Settings) -> AsyncIterator[Service]:
+    yield Service(internal=[Endpoint(DESCRIPTOR.services_by_name["BankService"], Bank())])
