@@ -1,0 +1,1 @@
+"""The gateway: serves the browser client, and carries the public API to it."""

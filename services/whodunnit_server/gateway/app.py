@@ -1,0 +1,85 @@
+"""What the gateway answers over HTTP: the public API, the client's files, and nothing else."""
+
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+from typing import Any
+
+from whodunnit_server.gateway.relay import Relay
+from whodunnit_server.gateway.site import Site
+
+Scope = Any
+Send = Callable[[Any], Awaitable[None]]
+
+CONTENT_SECURITY_POLICY = "; ".join(
+    (
+        "default-src 'none'",
+        "script-src 'self'",
+        "style-src 'self'",
+        "img-src 'self'",
+        "connect-src 'self'",
+        "base-uri 'none'",
+        "form-action 'none'",
+        "frame-ancestors 'none'",
+        # With no policy allowed, the browser itself refuses innerHTML and its kin.
+        "require-trusted-types-for 'script'",
+        "trusted-types 'none'",
+    )
+)
+SECURITY_HEADERS = [
+    ("content-security-policy", CONTENT_SECURITY_POLICY),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+    ("referrer-policy", "no-referrer"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("permissions-policy", "camera=(), microphone=(), geolocation=()"),
+]
+
+
+class App:
+    def __init__(self, relay: Relay, site: Site) -> None:
+        self._relay = relay
+        self._site = site
+
+    async def __call__(self, scope: Scope, receive: Any, send: Send) -> None:
+        headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
+        if scope["path"] not in self._relay.endpoints:
+            await self._serve_file(scope, headers, send)
+        elif headers.get("content-type", "").partition("+")[0] == "application/grpc":
+            hint = "This port speaks Connect and gRPC-Web. Send gRPC to the orchestrator's port."
+            await _say(send, HTTPStatus.UNSUPPORTED_MEDIA_TYPE, hint)
+        else:
+            # The library would fail on a header that is not UTF-8, which no call needs.
+            plain = [(name, value) for name, value in scope["headers"] if value.isascii()]
+            await self._relay(scope | {"headers": plain}, receive, send)
+
+    async def _serve_file(self, scope: Scope, asked: dict[str, str], send: Send) -> None:
+        found = self._site.find(scope["path"])
+        if not found:
+            return await _say(send, HTTPStatus.NOT_FOUND, "There is nothing here. The game is at /")
+        if scope["method"] not in ("GET", "HEAD"):
+            allow = {"allow": "GET, HEAD"}
+            return await _say(send, HTTPStatus.METHOD_NOT_ALLOWED, "This is a file.", allow)
+        file, caching = found
+        headers = {"etag": file.etag, "cache-control": caching, "vary": "accept-encoding"}
+        if file.etag in asked.get("if-none-match", ""):
+            return await _respond(send, HTTPStatus.NOT_MODIFIED, headers, b"")
+        headers["content-type"] = file.media_type
+        if "gzip" not in asked.get("accept-encoding", ""):
+            return await _respond(send, HTTPStatus.OK, headers, file.content)
+        headers["content-encoding"] = "gzip"
+        return await _respond(send, HTTPStatus.OK, headers, file.compressed)
+
+
+async def _say(
+    send: Send, status: HTTPStatus, text: str, headers: dict[str, str] | None = None
+) -> None:
+    plain = {"content-type": "text/plain; charset=utf-8"}
+    await _respond(send, status, plain | (headers or {}), f"{text}\n".encode())
+
+
+async def _respond(send: Send, status: HTTPStatus, headers: dict[str, str], body: bytes) -> None:
+    if body:
+        headers["content-length"] = str(len(body))
+    encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+    await send({"type": "http.response.start", "status": status, "headers": encoded})
+    await send({"type": "http.response.body", "body": body})

@@ -1,0 +1,154 @@
+"""Passes Connect and gRPC-Web calls on to the orchestrator, and its answers back unchanged."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from ipaddress import ip_address
+from time import perf_counter
+from typing import Any
+
+import grpc
+from connectrpc.code import Code
+from connectrpc.compat import google_protobuf_binary_codec
+from connectrpc.errors import ConnectError
+from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
+from connectrpc.request import RequestContext
+from connectrpc.server import ConnectASGIApplication, Endpoint
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+from protobuf.wkt import Any as Packed
+
+from whodunnit.notebook.v1 import notebook_pb2
+from whodunnit.play.v1 import play_pb2
+from whodunnit.play.v1.errors_pb2 import REASON_UNAVAILABLE
+from whodunnit_server.gateway.codec import JsonCodec
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime import errors, metrics
+from whodunnit_server.runtime.calls import REQUEST_ID_KEY
+from whodunnit_server.runtime.handlers import account
+from whodunnit_server.runtime.logs import current_request_id, loggable_id
+from whodunnit_server.runtime.remote import RETRIED
+from whodunnit_server.runtime.transport import MAX_PUBLIC_REQUEST_BYTES
+
+PUBLIC_SERVICES = (
+    play_pb2.DESCRIPTOR.services_by_name["PlayService"],
+    notebook_pb2.DESCRIPTOR.services_by_name["NotebookService"],
+)
+FORWARDED_FOR_KEY = "x-forwarded-for"
+# Longer than the orchestrator waits for a rule service, so that its own answer comes first.
+CALL_SECONDS = 30.0
+
+Context = RequestContext[Message, Message]
+
+
+class Relay(ConnectASGIApplication[None]):
+    """Every public RPC but the two-way stream, which HTTP/1.1 cannot carry."""
+
+    def __init__(self, channel: grpc.aio.Channel) -> None:
+        self._streams: set[grpc.aio.Call] = set()
+        self.endpoints: Mapping[str, Any] = {
+            rpc.path: rpc.endpoint()
+            for service in PUBLIC_SERVICES
+            for method in service.methods
+            if not method.client_streaming
+            for rpc in [_Rpc(method, channel, self._streams)]
+        }
+        super().__init__(
+            service=None,
+            endpoints=lambda _: self.endpoints,
+            read_max_bytes=MAX_PUBLIC_REQUEST_BYTES,
+            codecs=[google_protobuf_binary_codec(), JsonCodec()],
+        )
+
+    @property
+    def path(self) -> str:
+        return "/"
+
+    def end_streams(self) -> None:
+        for call in list(self._streams):
+            call.cancel()
+
+
+class _Rpc:
+    def __init__(
+        self, method: MethodDescriptor, channel: grpc.aio.Channel, streams: set[grpc.aio.Call]
+    ) -> None:
+        service = method.containing_service
+        self.path = f"/{service.full_name}/{method.name}"
+        self._name = f"{service.name}/{method.name}"
+        self._streams = streams
+        self._info: MethodInfo[Message, Message] = MethodInfo(
+            name=method.name,
+            service_name=service.full_name,
+            input=GetMessageClass(method.input_type),
+            output=GetMessageClass(method.output_type),
+            idempotency_level=IdempotencyLevel.UNKNOWN,  # So no GET, and no token in a URL.
+            stream_type=StreamType.SERVER_STREAM if method.server_streaming else StreamType.UNARY,
+        )
+        opener = channel.unary_stream if method.server_streaming else channel.unary_unary
+        self._send: Any = opener(self.path, response_deserializer=self._info.output.FromString)
+
+    def endpoint(self) -> Endpoint[Message, Message]:
+        if self._info.stream_type is StreamType.UNARY:
+            return Endpoint.unary(self._info, self._unary)
+        return Endpoint.server_stream(self._info, self._stream)
+
+    async def _unary(self, request: Message, context: Context) -> Message:
+        started = perf_counter()
+        try:
+            response: Message = await self._call(request, context, timeout=CALL_SECONDS)
+        except grpc.aio.AioRpcError as error:
+            account(self._name, error.code().name, started)
+            raise _translated(error) from None
+        account(self._name, "OK", started)
+        return response
+
+    async def _stream(self, request: Message, context: Context) -> AsyncIterator[Message]:
+        context.response_headers["x-accel-buffering"] = "no"  # or nginx holds the events back
+        call = self._call(request, context)
+        self._streams.add(call)
+        metrics.WATCHERS.inc()
+        try:
+            async for response in call:
+                yield response
+        except grpc.aio.AioRpcError as error:
+            raise _translated(error) from None
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            raise _refused(Refusal(REASON_UNAVAILABLE, "The gateway is stopping.")) from None
+        finally:
+            metrics.WATCHERS.dec()
+            self._streams.discard(call)
+            call.cancel()
+
+    def _call(self, request: Message, context: Context, timeout: float | None = None) -> Any:
+        current_request_id.set(loggable_id(context.request_headers.get(REQUEST_ID_KEY, "")))
+        metadata = [
+            (REQUEST_ID_KEY, current_request_id.get()),
+            (FORWARDED_FOR_KEY, _client_address(context)),
+        ]
+        return self._send(request.SerializeToString(), metadata=metadata, timeout=timeout)
+
+
+def _client_address(context: Context) -> str:
+    """The peer, or whom a trusted proxy speaks for: uvicorn has settled which."""
+    try:
+        return str(ip_address((context.client_address or "").rpartition(":")[0].partition("%")[0]))
+    except ValueError:
+        return "unknown"
+
+
+def _translated(error: grpc.aio.AioRpcError) -> ConnectError:
+    if refusal := errors.refusal_of(error):
+        return _refused(refusal)
+    if error.code() in (*RETRIED, grpc.StatusCode.DEADLINE_EXCEEDED):
+        # gRPC's own text would give away the cluster's addresses.
+        return _refused(Refusal(REASON_UNAVAILABLE, "The server is away. Try again shortly."))
+    return ConnectError(Code[error.code().name], error.details() or "")
+
+
+def _refused(refusal: Refusal) -> ConnectError:
+    status = errors.status_of(refusal)
+    details = [Packed(type_url=each.type_url, value=each.value) for each in status.details]
+    return ConnectError(Code[errors.CODES[refusal.reason].name], status.message, details)

@@ -1,0 +1,84 @@
+"""Runs the gateway's HTTP server beside the health port that every service has."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from math import ceil
+
+import uvicorn
+
+from whodunnit_server.gateway.app import SECURITY_HEADERS, App
+from whodunnit_server.gateway.relay import Relay
+from whodunnit_server.gateway.site import Site
+from whodunnit_server.runtime.remote import Remote
+from whodunnit_server.runtime.service import Service, StartError
+from whodunnit_server.runtime.settings import Settings, variable
+from whodunnit_server.runtime.transport import join_address, server_credentials
+
+# Longer than the minute for which proxies keep a connection, so that they are the ones to close.
+KEEP_ALIVE_SECONDS = 75
+
+
+@asynccontextmanager
+async def serve(settings: Settings) -> AsyncIterator[Service]:
+    server_credentials(settings, public=True)  # Explains a bad certificate, as uvicorn would not.
+    orchestrator = Remote(settings, settings.orchestrator_internal_address)
+    relay = Relay(orchestrator.channel)
+    server = _Server(_configure(App(relay, Site()), settings))
+    with _listen(settings) as listener:
+        address = join_address(settings.host, listener.getsockname()[1])
+        serving = asyncio.create_task(server.serve([listener]))
+
+        def drain() -> None:
+            server.should_exit = True
+            relay.end_streams()
+
+        try:
+            # It stays ready while the orchestrator is away, so that the page can say so.
+            yield Service(drain=drain, addresses={"http_port": address})
+        finally:
+            drain()
+            await serving
+            await orchestrator.close()
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Leave the signals to the runtime."""
+        yield
+
+
+def _configure(app: App, settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        interface="asgi3",
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        headers=SECURITY_HEADERS,
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=settings.trusted_proxies,
+        ssl_certfile=settings.tls_cert_file,
+        ssl_keyfile=settings.tls_key_file,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=ceil(settings.stop_grace_seconds),
+    )
+
+
+def _listen(settings: Settings) -> socket.socket:
+    ipv6 = ":" in settings.host
+    try:
+        return socket.create_server(
+            (settings.host, settings.http_port),
+            family=socket.AF_INET6 if ipv6 else socket.AF_INET,
+            dualstack_ipv6=ipv6 and socket.has_dualstack_ipv6(),
+        )
+    except OSError:
+        raise StartError(
+            f"Cannot listen on {join_address(settings.host, settings.http_port)}: it is in use, "
+            f"or no address of this machine. Change {variable('http_port')} or {variable('host')}."
+        ) from None

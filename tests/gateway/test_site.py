@@ -1,0 +1,50 @@
+import gzip
+import json
+import re
+
+import pytest
+
+
+async def assets(visitor):
+    _, page = await visitor.fetch("GET", "/")
+    return ["/" + link for link in re.findall(r'(?:href|src)="([^"]+)"', page.decode())]
+
+
+@pytest.mark.parametrize("path", ["/", "/missing", "/whodunnit.play.v1.PlayService/Act"])
+async def test_every_answer_has_the_security_headers(visitor, path):
+    response, _ = await visitor.fetch("GET", path)
+    policy = response.getheader("content-security-policy")
+    assert policy.startswith("default-src 'none'")
+    assert not re.search(r"unsafe|http|data:|\*", policy)
+    assert response.getheader("x-content-type-options") == "nosniff"
+    assert response.getheader("referrer-policy") == "no-referrer"
+
+
+async def test_files_are_compressed_and_kept_while_the_page_is_checked_each_time(visitor):
+    icon = (await assets(visitor))[0]
+    _, plain = await visitor.fetch("GET", icon)
+    response, packed = await visitor.fetch("GET", icon, accept_encoding="gzip, br")
+    assert gzip.decompress(packed) == plain
+    assert "immutable" in response.getheader("cache-control")
+
+    response, _ = await visitor.fetch("GET", "/")
+    assert response.getheader("cache-control") == "no-cache"
+    again, body = await visitor.fetch("GET", "/", if_none_match=response.getheader("etag"))
+    assert (again.status, body) == (304, b"")
+
+
+async def test_a_file_of_another_edition_is_served_but_not_kept(visitor):
+    response, _ = await visitor.fetch("GET", "/assets/older/icons/lens.svg")
+    assert (response.status, response.getheader("cache-control")) == (200, "no-store")
+
+
+@pytest.mark.parametrize(
+    "path", ["/assets/x/../../__init__.py", "/assets/x/%2e%2e/errors.py", "/assets/x/", "//"]
+)
+async def test_nothing_outside_the_client_is_served(visitor, path):
+    assert (await visitor.fetch("GET", path))[0].status == 404
+
+
+async def test_the_catalogues_come_as_json(visitor):
+    _, body = await visitor.fetch("GET", "/assets/x/texts/nl.json")
+    assert json.loads(body)["game"]["name.wrench"] == "Engelse sleutel"
