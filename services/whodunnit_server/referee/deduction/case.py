@@ -130,7 +130,7 @@ class Case:
         for name, kind in zip(KINDS, self.table.kinds, strict=True):
             if hand & kind == kind:
                 raise BadEvidence(f"Your hand lists every {name}, but one is in the envelope.")
-        return [Clue(self.me, Says.HOLDS, hand), Clue(self.me, Says.LACKS, self.table.deck & ~hand)]
+        return [Clue(self.me, Says.LACKS, self.table.deck & ~hand), Clue(self.me, Says.HOLDS, hand)]
 
     def _read(self, observation: Observation) -> None:
         index = len(self.observed)

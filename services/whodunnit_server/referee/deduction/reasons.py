@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from whodunnit.notebook.v1 import notebook_pb2 as pb
 from whodunnit.notebook.v1.notebook_pb2 import ClueKind, Rule
+from whodunnit_client.texts.notebook import clash, reason
 from whodunnit_server.referee.deduction.case import Case, cards_in
 from whodunnit_server.referee.deduction.position import OWN_HAND, Clue, Says, each
 from whodunnit_server.referee.deduction.search import WORK_LIMIT, Search, flatten
-from whodunnit_server.referee.deduction.sentences import Narrator
 from whodunnit_server.referee.deduction.steps import Step, trace
 
 _DIRECT_RULES = {
@@ -55,7 +55,7 @@ class Explainer:
         )
         if not step.rule:
             fact.rule, fact.turn = _DIRECT_RULES[fact.clues[0].kind], fact.clues[0].turn
-        fact.sentence = Narrator(case).fact(fact)
+        fact.sentence = reason(fact, case.evidence)
         return fact
 
 
@@ -72,7 +72,7 @@ def contradiction(case: Case, work: int = WORK_LIMIT) -> pb.Contradiction:
         observation=first, clashes_with=_sources(earlier), unabridged=search.exhausted
     )
     found.clues.extend(_describe(case, _pare(search, [], given + earlier)))
-    found.sentence = Narrator(case).contradiction(found)
+    found.sentence = clash(found, case.evidence)
     return found
 
 

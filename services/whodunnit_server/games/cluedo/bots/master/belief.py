@@ -1,0 +1,117 @@
+"""Where the cards probably are, going by what the rivals chose to do as well as what is certain."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from whodunnit.views.cluedo import cards_of
+from whodunnit_server.referee.deduction.case import BIT, Case, mask_of
+from whodunnit_server.referee.deduction.partitions import Masks, Numbers
+from whodunnit_server.referee.deduction.position import ENVELOPE, each
+from whodunnit_server.referee.deduction.solver import Solution, solve
+
+BLUFFERS = 0.1
+"""The share of players who name their own cards, before their play says otherwise."""
+NAMED_AGAIN = 0.1
+"""How readily a player names a card that he has been shown, against one that he has not."""
+OWN_ROOM = 0.6
+"""How readily he suggests in a room of his own hand, against any other."""
+HOMING_IN = 0.05
+"""How much more, with each suggestion heard, a rival's choices lean to the envelope's cards."""
+_LEAST_WEIGHT = 1e-3
+"""No reading of a rival rules a hand out."""
+
+
+class Asked(NamedTuple):
+    """A suggestion, with holders for seats and masks for cards."""
+
+    suggester: int
+    cards: int
+    refuter: int
+    shown: int
+
+
+class Belief(NamedTuple):
+    odds: Numbers
+    """For each holder (row) and card (column)."""
+    envelope: int
+    """The likeliest."""
+    chance: float
+
+
+def suggestions_in(case: Case) -> list[Asked]:
+    made = (each.suggestion for each in case.evidence.observations if each.HasField("suggestion"))
+    return [
+        Asked(
+            case.seats.index(suggestion.suggester),
+            mask_of(cards_of(suggestion.cards)),
+            case.seats.index(suggestion.refuter),
+            BIT.get(suggestion.shown, 0),
+        )
+        for suggestion in made
+    ]
+
+
+def believe(case: Case, exact: Solution, asked: Sequence[Asked]) -> Belief:
+    reader = _Reader(case, asked)
+    read = solve(case.position(), reader.weigh) or exact
+    certain = exact.counts()
+    # Weighted sums are floats, whose rounding must not revive what is impossible.
+    odds = np.where(certain > 0, read.counts() / read.hands[ENVELOPE].weights.sum(), 0)
+    odds += _LEAST_WEIGHT * certain / exact.deals
+    envelopes, weights = read.hands[ENVELOPE]
+    weights = weights * np.isin(envelopes, exact.hands[ENVELOPE].masks)
+    if not weights.any():
+        envelopes, weights = exact.hands[ENVELOPE]
+    best = weights.argmax()
+    return Belief(odds / odds.sum(axis=0), int(envelopes[best]), weights[best] / weights.sum())
+
+
+class _Reader:
+    def __init__(self, case: Case, asked: Sequence[Asked]) -> None:
+        self._me, self._asked = case.me, asked
+        self._suspects, self._weapons, self._rooms = case.table.kinds
+
+    def weigh(self, holder: int, hands: Masks) -> Numbers:
+        if holder == ENVELOPE:
+            logs = self._by_homing(hands)
+        else:
+            logs = self._by_questions(holder, hands) + self._by_answers(holder, hands)
+        weights: Numbers = np.maximum(np.exp(logs - logs.max()), _LEAST_WEIGHT)
+        return weights
+
+    def _by_questions(self, holder: int, hands: Masks) -> Numbers:
+        """Most players name no suspect or weapon of their own. A bluffer does so freely."""
+        named = np.array([each.cards for each in self._asked if each.suggester == holder], np.int64)
+        own = hands[:, None] & named
+        plain = np.zeros(len(hands))
+        for kind in (self._suspects, self._weapons):
+            # The more of a kind he holds, the likelier it is that he picks each of the rest.
+            others = np.maximum(kind.bit_count() - np.bitwise_count(hands & kind), 1)
+            plain += len(named) * np.log(kind.bit_count() / others)
+        plain[(own & ~self._rooms).any(axis=1)] = -np.inf
+        either: Numbers = np.logaddexp(plain + np.log(1 - BLUFFERS), np.log(BLUFFERS))
+        return either + np.log(OWN_ROOM) * np.count_nonzero(own & self._rooms, axis=1)
+
+    def _by_answers(self, holder: int, hands: Masks) -> Numbers:
+        """He showed one of his matches, and probably not one that the suggester named again."""
+        logs, named_later = np.zeros(len(hands)), dict.fromkeys(range(7), 0)
+        for suggester, cards, refuter, shown in reversed(self._asked):
+            if refuter == holder:
+                matches = np.bitwise_count(hands & cards)
+                again = np.bitwise_count(hands & cards & named_later[suggester])
+                likely = 1 if shown else matches - again + NAMED_AGAIN * again
+                logs += np.log(np.divide(likely, matches, dtype=float))
+            named_later[suggester] |= cards & ~self._rooms
+        return logs
+
+    def _by_homing(self, envelopes: Masks) -> Numbers:
+        """Rivals stop naming what they have ruled out, and they never rule out the answer."""
+        lean = dict.fromkeys(each(self._suspects | self._weapons), 0.0)
+        for heard, (suggester, cards, _, _) in enumerate(self._asked):
+            if suggester != self._me:
+                for card in each(cards & ~self._rooms):
+                    lean[card] += np.log1p(HOMING_IN * min(heard, 20))
+        leans: Numbers = (envelopes[:, None] & np.array(list(lean)) != 0) @ list(lean.values())
+        return leans
