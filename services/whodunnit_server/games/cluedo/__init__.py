@@ -11,7 +11,11 @@ GAME = Game(
     players=range(2, 7),
     pawns=SUSPECTS,
     round_limit=200,
-    bots={"pencil": f"{__name__}.bots.pencil:Pencil"},
-    levels={"easy": "pencil", "normal": "pencil", "hard": "pencil"},
+    bots={
+        "pencil": f"{__name__}.bots.pencil:Pencil",
+        "logic": f"{__name__}.bots.logic:Logic",
+        "master": f"{__name__}.bots.master:Master",
+    },
+    levels={"easy": "pencil", "normal": "logic", "hard": "master"},
     stand_in="pencil",
 )

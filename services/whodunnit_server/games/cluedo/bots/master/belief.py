@@ -92,7 +92,8 @@ class _Reader:
             plain += len(named) * np.log(kind.bit_count() / others)
         plain[(own & ~self._rooms).any(axis=1)] = -np.inf
         either: Numbers = np.logaddexp(plain + np.log(1 - BLUFFERS), np.log(BLUFFERS))
-        return either + np.log(OWN_ROOM) * np.count_nonzero(own & self._rooms, axis=1)
+        either += np.log(OWN_ROOM) * np.count_nonzero(own & self._rooms, axis=1)
+        return either
 
     def _by_answers(self, holder: int, hands: Masks) -> Numbers:
         """He showed one of his matches, and probably not one that the suggester named again."""

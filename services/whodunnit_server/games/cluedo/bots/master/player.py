@@ -84,8 +84,13 @@ class Master(Logic):
         return _toward(answer(view.prompt, "roll"), goal)
 
     def _suggest(self, view: View, thoughts: _Thoughts) -> Hint:
-        room, room_odds = view.prompt.cluedo.suggest_in, thoughts.belief.odds[ENVELOPE, -len(ROOMS) :]
-        worth = thoughts.worth[..., ROOMS.index(room)] + rivals.summons(view, room, room_odds)[:, None]
+        room, room_odds = (
+            view.prompt.cluedo.suggest_in,
+            thoughts.belief.odds[ENVELOPE, -len(ROOMS) :],
+        )
+        worth = (
+            thoughts.worth[..., ROOMS.index(room)] + rivals.summons(view, room, room_odds)[:, None]
+        )
         best = np.argwhere(worth >= worth.max() - 1e-6).tolist()
         suspect, weapon = self.rng.choice([(SUSPECTS[s], WEAPONS[w]) for s, w in best])
         return Hint(
