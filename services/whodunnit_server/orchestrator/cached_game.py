@@ -89,7 +89,9 @@ class CachedGame:
             return False
         metrics.COMMITS.inc()
         base.receipts += draft.receipt
-        self._adopt(Snapshot(version, draft.state, base.receipts), entries)
+        # A game that Redis lost can be created again while its old self is still cached.
+        follows = base.version == self.version
+        self._adopt(Snapshot(version, draft.state, base.receipts), entries if follows else ())
         return True
 
     async def _load(self) -> bool:

@@ -46,7 +46,8 @@ class Leases:
         leases: list[pb.Lease] = []
         while self._promising and len(leases) < request.limit:
             shard = self._promising.pop()
-            leases += await self._schedule.claim(shard, request.limit - len(leases))
+            with suppress(Refusal):  # The shard's next tick will hint at it again.
+                leases += await self._schedule.claim(shard, request.limit - len(leases))
             if len(leases) == request.limit:
                 self.hint(shard)
         jobs = await asyncio.gather(*map(self._job, leases))
@@ -73,5 +74,6 @@ class Leases:
             bot = access.bot_at(state, lease.seat)
             if bot and state.view.phase == Phase.PHASE_PLAYING:
                 return pb.Job(lease=lease, token=access.bot_token(state, lease.seat), bot=bot)
-        await self._schedule.release(lease)
+        with suppress(Refusal):
+            await self._schedule.release(lease)
         return None

@@ -17,7 +17,6 @@ from whodunnit_server.orchestrator.play import Play
 from whodunnit_server.orchestrator.seating import Seating
 from whodunnit_server.orchestrator.streams import Streams
 from whodunnit_server.orchestrator.timekeeper import Timekeeper
-from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime.remote import Remote
 from whodunnit_server.runtime.service import Endpoint, Service
 from whodunnit_server.runtime.settings import Settings, address_setting
@@ -37,8 +36,7 @@ RULE_SERVICES = {
 @asynccontextmanager
 async def serve(settings: Settings) -> AsyncIterator[Service]:
     async with AsyncExitStack() as stack:
-        redis = Connection(settings)
-        stack.push_async_callback(redis.close)
+        redis = await stack.enter_async_context(Connection(settings))
         remotes = {
             name: Remote(settings, getattr(settings, address_setting(name)))
             for name in RULE_SERVICES
@@ -52,9 +50,7 @@ async def serve(settings: Settings) -> AsyncIterator[Service]:
         seating = Seating(games, allow_chosen_seeds=settings.allow_chosen_seeds)
         streams = Streams(games, news, settings.heartbeat_seconds)
         leases = Leases(games, schedule, news)
-        timekeeper = Timekeeper(
-            games, schedule, leases, lambda: all(each.reachable() for each in remotes.values())
-        )
+        timekeeper = Timekeeper(games, schedule, leases, remotes.values())
 
         # If one of these fails, so does the process, and a fresh one takes its place.
         background = await stack.enter_async_context(asyncio.TaskGroup())
@@ -65,17 +61,10 @@ async def serve(settings: Settings) -> AsyncIterator[Service]:
             streams.drain()
             leases.drain()
 
-        async def check() -> str | None:
-            try:
-                await redis.run(("PING",))
-            except Refusal:
-                return "Redis does not answer"
-            return None
-
         play = Play(games, seating, streams)
         yield Service(
             public=[Endpoint(play_pb2.DESCRIPTOR.services_by_name["PlayService"], play)],
             internal=[Endpoint(lease_pb2.DESCRIPTOR.services_by_name["LeaseService"], leases)],
             drain=drain,
-            check=check,
+            check=redis.trouble,
         )

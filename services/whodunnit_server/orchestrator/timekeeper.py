@@ -1,8 +1,13 @@
 """Runs the turn clocks. Every replica does, and the version check lets one of them win."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Collection
+from time import monotonic
+from typing import Any
+
+import grpc
+from grpc_health.v1.health_pb2 import HealthCheckRequest
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.record_pb2 import Command
@@ -12,33 +17,67 @@ from whodunnit_server.orchestrator.games import Games
 from whodunnit_server.orchestrator.leases import Leases
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime import metrics
+from whodunnit_server.runtime.health import LIVENESS
 from whodunnit_server.runtime.logs import log, request_context
-from whodunnit_server.store.schedule import Alarm, Schedule
+from whodunnit_server.runtime.remote import Remote
+from whodunnit_server.store.keys import SHARDS, Shard
+from whodunnit_server.store.schedule import Alarm, Schedule, Tick
 
 TICK_SECONDS = 0.5
+SILENCE_SECONDS = 1.5
+"""A rule service that has not answered for this long is away."""
 
 
 class Timekeeper:
+    """While Redis or a rule service is away nobody can move, so nobody's time is used."""
+
     def __init__(
-        self, games: Games, schedule: Schedule, leases: Leases, can_play: Callable[[], bool]
+        self, games: Games, schedule: Schedule, leases: Leases, rule_services: Collection[Remote]
     ) -> None:
         self._games = games
         self._schedule = schedule
         self._leases = leases
-        self._can_play = can_play
+        self._rule_services: list[Any] = [HealthStub(remote.channel) for remote in rule_services]
+        self._all_answered = 0.0
+        self._ticks: dict[Shard, Tick] = {}
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
+            # Each on its own, so that one member of a Cluster does not hold up the others.
+            for shard in SHARDS:
+                tasks.create_task(self._keep_time(shard, tasks))
             while True:
-                with suppress(Refusal):
-                    # While a rule service is away nobody can move, so nobody's time is used.
-                    tick = await self._schedule.tick(clocks_run=self._can_play())
-                    metrics.LIVE_GAMES.set(tick.games_playing)
-                    for shard in tick.shards_with_jobs:
-                        self._leases.hint(shard)
-                    for alarm in tick.alarms:
-                        tasks.create_task(self._ring(alarm))
-                await asyncio.sleep(TICK_SECONDS)
+                ticks = self._ticks.values()
+                metrics.LIVE_GAMES.set(sum(tick.games_playing for tick in ticks))
+                if not any(tick.has_clocks for tick in ticks) or await self._roll_call():
+                    self._all_answered = monotonic()
+                await _next_beat()
+
+    async def _roll_call(self) -> bool:
+        """Only a call finds a frozen service in good time, as its connections stay open."""
+        request = HealthCheckRequest(service=LIVENESS)
+        try:
+            for service in self._rule_services:
+                await service.Check(request, timeout=SILENCE_SECONDS)
+        except grpc.aio.AioRpcError:
+            return False
+        return True
+
+    async def _keep_time(self, shard: Shard, tasks: asyncio.TaskGroup) -> None:
+        stored = False
+        while True:
+            can_play = stored and monotonic() - self._all_answered < SILENCE_SECONDS
+            try:
+                tick = self._ticks[shard] = await self._schedule.tick(shard, clocks_run=can_play)
+            except Refusal:
+                stored = False
+            else:
+                stored = True
+                if tick.has_jobs:
+                    self._leases.hint(shard)
+                for alarm in tick.alarms:
+                    tasks.create_task(self._ring(alarm))
+            await _next_beat()
 
     async def _ring(self, alarm: Alarm) -> None:
         with request_context(""):
@@ -64,3 +103,9 @@ class Timekeeper:
         else:
             metrics.TIMER_LAG.observe(alarm.lag_seconds)
             log.info("timed out", game=alarm.game_id, prompt=alarm.prompt_id)
+
+
+async def _next_beat() -> None:
+    """All shards wake at once, so their ticks go to Redis as one batch."""
+    # The margin is for a timer that fires a little early.
+    await asyncio.sleep(TICK_SECONDS - (monotonic() + 0.01) % TICK_SECONDS + 0.01)

@@ -1,116 +1,120 @@
-"""The connection to Redis, and what its failures mean to a caller."""
+"""The way to Redis: each command goes to the server that is its shard's primary now."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
-from hashlib import sha1
-from importlib.resources import files
-from typing import Any, TypeAlias
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, Self
 
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.client import PubSub
-from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
+from redis.exceptions import ReadOnlyError
 
-from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime.logs import log
 from whodunnit_server.runtime.settings import Settings
-from whodunnit_server.store.keys import Shard
+from whodunnit_server.store.failures import facts_in, risks, unavailable
+from whodunnit_server.store.keys import SHARDS, Shard
+from whodunnit_server.store.lua import Command
+from whodunnit_server.store.node import Node, Replication
+from whodunnit_server.store.topology import ClusterMembers, Layout, Sentinels, close_all
+from whodunnit_server.store.url import Address, parse
 
-TIMEOUT_SECONDS = 5.0
-REPLICA_WAIT_MS = 2000
-
-Command: TypeAlias = Sequence[str | bytes | int]
-
-_SOURCES: dict[str, str] = {}
-
-
-def script(name: str, keys: Sequence[str], *args: str | bytes | int) -> Command:
-    """Return the command that runs one of the files in scripts/."""
-    return ("EVALSHA", _digest(name), len(keys), *keys, *args)
-
-
-@cache
-def _digest(name: str) -> str:
-    folder = files(__package__) / "scripts"
-    source = "".join((folder / f"{part}.lua").read_text("utf-8") for part in ("time", name))
-    digest = sha1(source.encode(), usedforsecurity=False).hexdigest()
-    _SOURCES[digest] = source
-    return digest
+LOCATE_SECONDS = 0.5
 
 
 class Connection:
-    """Sends nothing twice: after a lost reply, only the caller can tell what is safe."""
-
-    publish = "PUBLISH"
+    """Use it in `async with`."""
 
     def __init__(self, settings: Settings) -> None:
-        pool = BlockingConnectionPool.from_url(
-            settings.redis_url,
-            max_connections=64,
-            timeout=TIMEOUT_SECONDS,
-            socket_timeout=TIMEOUT_SECONDS,
-            socket_connect_timeout=TIMEOUT_SECONDS,
-            protocol=2,
-        )
-        self._redis: Any = Redis.from_pool(pool)
+        self._url = parse(settings.redis_url)
         self._wait_replicas = settings.redis_wait_replicas
+        # A Cluster sends every plain message to every member.
+        self.sharded = self._url.topology == "cluster"
+        self.publish = "SPUBLISH" if self.sharded else "PUBLISH"
+        self.primaries: dict[Shard, Node] = {}
+        self.moved = asyncio.Event()
+        """Set for an instant whenever a shard gets another primary."""
+        self._layout: Layout = {}
+        self._warned: set[tuple[Address, str]] = set()
+        self._locator: asyncio.Task[None] | None = None
 
-    async def run(self, command: Command) -> Any:
-        with _refusals():
-            try:
-                return await self._redis.execute_command(*command)
-            except NoScriptError:
-                # A restart or a failover empties the script cache, and EVAL fills it again.
-                return await self._redis.execute_command(*_with_source(command))
+    async def __aenter__(self) -> Self:
+        if self._url.topology:
+            self._locator = asyncio.create_task(self._keep_locating())
+        else:
+            await self._adopt(dict.fromkeys(SHARDS, self._url.addresses[0]))
+        return self
 
-    async def run_all(self, commands: Sequence[Command]) -> list[Any]:
-        """Run commands in one round trip, but not as one transaction."""
-        with _refusals():
-            pipeline = self._redis.pipeline(transaction=False)
-            for command in commands:
-                pipeline.execute_command(*command)
-            replies: list[Any] = await pipeline.execute(raise_on_error=False)
-            for index, reply in enumerate(replies):
-                if isinstance(reply, NoScriptError):
-                    replies[index] = await self.run(commands[index])
-                elif isinstance(reply, Exception):
-                    raise reply
-            return replies
+    async def __aexit__(self, *_: object) -> None:
+        if self._locator:
+            self._locator.cancel()
+            await asyncio.wait([self._locator])
+        await close_all(set(self.primaries.values()))
 
-    async def settle(self, shard: Shard) -> None:
-        """Wait until enough replicas have everything that was written to a shard so far."""
-        if self._wait_replicas:
-            # WAIT covers only the writes of its own connection, so give it one.
-            wait = ("WAIT", self._wait_replicas, REPLICA_WAIT_MS)
-            _, replicas = await self.run_all([("INCR", shard.barrier), wait])
-            if replicas < self._wait_replicas:
-                raise Refusal(Reason.REASON_UNAVAILABLE, "Redis lacks replicas. Try again shortly.")
+    async def run(
+        self, shard: Shard, command: Command, replicated: Callable[[Any], object] | None = None
+    ) -> Any:
+        """Return a command's reply. After a Refusal, the command may or may not have run.
 
-    async def subscribers(self, channels: Sequence[str]) -> list[int]:
-        with _refusals():
-            return [count for _, count in await self._redis.pubsub_numsub(*channels)]
+        A reply for which `replicated` is true tells of events. It is returned only when as many
+        replicas have those as the settings ask for.
+        """
+        replication = None
+        if replicated and self._wait_replicas:
+            replication = Replication(self._wait_replicas, shard.barrier, replicated)
+        if shard not in self.primaries:
+            raise unavailable("Redis has no known primary.")
+        reply = await self.primaries[shard].send(command, replication)
+        if isinstance(reply, Refusal):
+            raise Refusal(reply.reason, reply.message)  # A whole batch may share the first.
+        return reply
 
-    def pubsub(self) -> PubSub:
-        subscriber: PubSub = self._redis.pubsub()
-        return subscriber
+    def tell(self, shard: Shard, command: Command) -> None:
+        """Send a command whose loss does no harm."""
+        if shard in self.primaries:
+            self.primaries[shard].send(command)
 
-    async def close(self) -> None:
-        await self._redis.aclose()
+    async def trouble(self) -> str | None:
+        """Say why no game can be served. One member of a Cluster that answers is enough."""
+        cause = "Neither Sentinel nor the Cluster has named a primary. See the log."
+        pings: set[Awaitable[Any]] = {node.send(("PING",)) for node in {*self.primaries.values()}}
+        for ping in asyncio.as_completed(pings):
+            if not isinstance(reply := await ping, Refusal):
+                return None
+            cause = reply.message
+        return cause
 
+    async def _keep_locating(self) -> None:
+        # Waiting for an error would not do: a primary that was replaced may take writes still.
+        guide = ClusterMembers(self._url) if self.sharded else Sentinels(self._url)
+        try:
+            while True:
+                try:
+                    await self._adopt(self._layout | await guide.locate())
+                except Exception:
+                    log.exception("redis topology unreadable")
+                await asyncio.sleep(LOCATE_SECONDS)
+        finally:
+            await guide.close()
 
-def _with_source(command: Command) -> Command:
-    return ("EVAL", _SOURCES[str(command[1])], *command[2:])
+    async def _adopt(self, layout: Layout) -> None:
+        if layout == self._layout:
+            return
+        old = {node.address: node for node in self.primaries.values()}
+        nodes = {
+            address: old.get(address) or Node(address, self._url.options, inspect=self._inspect)
+            for address in set(layout.values())
+        }
+        self._layout = layout
+        self.primaries = {shard: nodes[address] for shard, address in layout.items()}
+        self.moved.set()
+        self.moved.clear()
+        log.info("redis located", primaries=sorted(map(str, nodes)))
+        await close_all(node for address, node in old.items() if address not in nodes)
 
-
-@contextmanager
-def _refusals() -> Iterator[None]:
-    try:
-        yield
-    except OutOfMemoryError:
-        raise Refusal(
-            Reason.REASON_STORE_FULL, "Redis is out of memory. Try again shortly."
-        ) from None
-    except (RedisError, OSError) as error:
-        log.warning("redis failed", error=type(error).__name__, cause=str(error)[:200])
-        raise Refusal(Reason.REASON_UNAVAILABLE, "Redis is away. Try again shortly.") from None
+    def _inspect(self, address: Address, info: bytes) -> None:
+        facts = facts_in(info)
+        if facts.get("role") == "slave":
+            # It may lag, and a game that seems gone or rolled back would dismiss its players.
+            raise ReadOnlyError("This server is a replica.")
+        for risk in risks(facts, as_cluster=self.sharded):
+            if (address, risk) not in self._warned:
+                self._warned.add((address, risk))
+                log.warning("redis is unsafe", address=str(address), advice=risk)

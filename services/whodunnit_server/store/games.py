@@ -1,5 +1,6 @@
 """Reading and writing games."""
 
+import asyncio
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,8 +13,9 @@ from whodunnit.play.v1.table_pb2 import Phase, View
 from whodunnit.store.v1.store_pb2 import Line, State
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime.settings import Settings
-from whodunnit_server.store.connection import Connection, script
-from whodunnit_server.store.keys import SHARDS, GameKeys, keys_of
+from whodunnit_server.store.connection import Connection
+from whodunnit_server.store.keys import SHARDS, GameKeys, Shard, keys_of
+from whodunnit_server.store.lua import script
 
 FORMAT = b"1"
 FEW_LINES = 64
@@ -51,7 +53,8 @@ class GameStore:
         The entries that lead there from the known version come along, if there are few.
         """
         names = (keys.head, keys.log, keys.receipts)
-        reply = await self._redis.run(script("load", names, str(known), known.position, FEW_LINES))
+        command = script("load", names, str(known), known.position, FEW_LINES)
+        reply = await self._redis.run(keys.shard, command, replicated=lambda reply: len(reply) > 1)
         if not reply:
             raise unknown_game(keys.id)
         if len(reply) == 1:
@@ -59,7 +62,6 @@ class GameStore:
         version, stored_format, state, receipts, raw = reply
         if stored_format != FORMAT:
             raise Refusal(Reason.REASON_UNAVAILABLE, "A newer release stored this game. Upgrade.")
-        await self._redis.settle(keys.shard)
         lines = [Line.FromString(line) for line in raw]
         follows = lines and lines[0].stamp == known.stamp
         snapshot = Snapshot(Version.parse(version), State.FromString(state), bytearray(receipts))
@@ -67,7 +69,7 @@ class GameStore:
 
     async def read(self, keys: GameKeys, first: int, last: int) -> list[Line]:
         """Return the lines from one position to another, both included."""
-        raw = await self._redis.run(("LRANGE", keys.log, first - 1, last - 1))
+        raw = await self._redis.run(keys.shard, ("LRANGE", keys.log, first - 1, last - 1))
         return [Line.FromString(line) for line in raw]
 
     async def commit(
@@ -103,34 +105,38 @@ class GameStore:
             shard.jobs_channel,
             *(line.SerializeToString() for line in lines),
         )
-        if not await self._redis.run(command):
-            return None
-        await self._redis.settle(shard)
-        return version
+        return version if await self._redis.run(shard, command, replicated=bool) else None
 
     async def time_left_ms(self, keys: GameKeys) -> int:
-        return int(await self._redis.run(script("time_left", (keys.head, keys.shard.time))))
+        command = script("time_left", (keys.head, keys.shard.time))
+        return int(await self._redis.run(keys.shard, command))
 
     async def absent(self, keys: GameKeys, seats: Sequence[int]) -> list[int]:
         """Return those of the seats that have no stream open on any replica."""
         if not seats:
             return []
-        counts = await self._redis.subscribers([keys.seat_channel(seat) for seat in seats])
-        return [seat for seat, count in zip(seats, counts, strict=True) if not count]
+        count = "SHARDNUMSUB" if self._redis.sharded else "NUMSUB"
+        reply = await self._redis.run(keys.shard, ("PUBSUB", count, *map(keys.seat_channel, seats)))
+        return [seat for seat, streams in zip(seats, reply[1::2], strict=True) if not streams]
 
     async def public_games(self, phase: Phase.ValueType, limit: int) -> list[View]:
         """Return all-seeing views, the most recently active first."""
-        shelves = await self._redis.run_all(
-            [("ZREVRANGE", shard.shelf(phase), 0, limit - 1, "WITHSCORES") for shard in SHARDS]
-        )
-        by_expiry = sorted(
-            (float(expiry), game_id.decode())
-            for shelf in shelves
-            for game_id, expiry in zip(shelf[::2], shelf[1::2], strict=True)
-        )
-        heads = (keys_of(game_id).head for _, game_id in reversed(by_expiry[-limit:]))
-        stored = await self._redis.run_all([("HMGET", head, "format", "state") for head in heads])
-        return [State.FromString(state).view for kind, state in stored if kind == FORMAT]
+        shelves = await asyncio.gather(*(self._shelf(shard, phase, limit) for shard in SHARDS))
+        latest = sorted((game for shelf in shelves for game in shelf), reverse=True)[:limit]
+        states = await asyncio.gather(*(self._state(keys_of(game_id)) for _, game_id in latest))
+        return [state.view for state in states if state]
+
+    async def _shelf(
+        self, shard: Shard, phase: Phase.ValueType, limit: int
+    ) -> list[tuple[float, str]]:
+        command = ("ZREVRANGE", shard.shelf(phase), 0, limit - 1, "WITHSCORES")
+        reply = await self._redis.run(shard, command)
+        return [(float(e), name.decode()) for name, e in zip(reply[::2], reply[1::2], strict=True)]
+
+    async def _state(self, keys: GameKeys) -> State | None:
+        command = ("HMGET", keys.head, "format", "state")
+        stored_format, state = await self._redis.run(keys.shard, command, replicated=any)
+        return State.FromString(state) if stored_format == FORMAT else None
 
     def _ttl_seconds(self, view: View) -> int:
         if view.phase == Phase.PHASE_LOBBY:

@@ -44,6 +44,11 @@ class GameKeys(NamedTuple):
         return f"{self.channel}:{seat}"
 
 
+def shard_of(name: str) -> Shard:
+    """Return the shard of a key or a channel."""
+    return SHARDS[int(name[name.index("{") + 1 : name.index("}")])]
+
+
 def keys_of(game_id: str) -> GameKeys:
     if not is_game_id(game_id):
         raise ValueError("Only a well-formed game id may become part of a key.")

@@ -1,16 +1,19 @@
-"""A replica's one subscription to Redis. News only wakes a reader: losing some costs delay."""
+"""A replica's one subscription to each primary. News only wakes readers: losing it costs delay."""
 
 import asyncio
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
 
+from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
-from whodunnit_server.refusal import Refusal
-from whodunnit_server.runtime.logs import log
 from whodunnit_server.store.connection import Connection
+from whodunnit_server.store.keys import shard_of
+from whodunnit_server.store.lua import Command
+from whodunnit_server.store.node import TIMEOUT_SECONDS, Node
 
-RECONNECT_SECONDS = 0.5
+RECONNECT_SECONDS = 0.25
+PING_SECONDS = 1.0
 
 Listener: TypeAlias = Callable[[bytes | None], None]
 """Gets each message, and None whenever the subscription begins anew and news may be missing."""
@@ -20,9 +23,7 @@ class News:
     def __init__(self, redis: Connection) -> None:
         self._redis = redis
         self._listeners: dict[str, Listener] = {}
-        self._changed: set[str] = set()
-        self._outbox: set[str] = set()
-        self._work = asyncio.Event()
+        self._subscriptions: dict[Node, _Subscription] = {}
 
     def follow(self, channel: str, listener: Listener) -> None:
         self._listeners[channel] = listener
@@ -34,46 +35,103 @@ class News:
 
     def poke(self, channel: str) -> None:
         """Publish an empty message soon, if Redis is there."""
-        self._outbox.add(channel)
-        self._work.set()
+        self._redis.tell(shard_of(channel), (self._redis.publish, channel, ""))
 
     async def run(self) -> None:
         while True:
-            pubsub: Any = self._redis.pubsub()
-            self._changed = set(self._listeners)
-            self._work.set()
-            try:
-                await pubsub.connect()
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(self._send(pubsub))
-                    tasks.create_task(self._receive(pubsub))
-            except* (RedisError, OSError, Refusal) as failures:
-                log.warning("subscription lost", error=type(failures.exceptions[0]).__name__)
-            finally:
-                await pubsub.aclose()
-            await asyncio.sleep(RECONNECT_SECONDS)
+            prefix = "S" if self._redis.sharded else ""
+            self._subscriptions = {
+                node: _Subscription(node, self._listeners, prefix)
+                for node in set(self._redis.primaries.values())
+            }
+            primaries = self._redis.primaries
+            for channel in self._listeners:
+                self._note(channel)
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(each.keep()) for each in self._subscriptions.values()]
+                while self._redis.primaries is primaries:
+                    await self._redis.moved.wait()
+                for task in tasks:
+                    task.cancel()
 
     def _note(self, channel: str) -> None:
+        node = self._redis.primaries.get(shard_of(channel))
+        if node in self._subscriptions:
+            self._subscriptions[node].note(channel)
+
+
+class _Subscription:
+    def __init__(self, node: Node, listeners: Mapping[str, Listener], prefix: str) -> None:
+        self._node = node
+        self._listeners = listeners
+        self._prefix = prefix
+        self._channels: set[str] = set()
+        self._changed: set[str] = set()
+        self._work = asyncio.Event()
+        self._silent_beats = 0
+
+    def note(self, channel: str) -> None:
+        if channel in self._listeners:
+            self._channels.add(channel)
+        else:
+            self._channels.discard(channel)
         self._changed.add(channel)
         self._work.set()
 
-    async def _send(self, pubsub: Any) -> None:
+    async def keep(self) -> None:
+        while True:
+            wire = self._node.new_wire()
+            try:
+                async with asyncio.timeout(TIMEOUT_SECONDS):
+                    await wire.connect_check_health()
+                self._changed, self._silent_beats = set(self._channels), 0
+                self._work.set()
+                async with asyncio.TaskGroup() as tasks:
+                    for duty in (self._send, self._receive, self._ping):
+                        tasks.create_task(duty(wire))
+            except* (RedisError, OSError) as failures:
+                self._node.warn(failures.exceptions[0])
+            finally:
+                await wire.disconnect(nowait=True)
+            self._changed.clear()
+            await asyncio.sleep(RECONNECT_SECONDS)
+
+    async def _send(self, wire: AbstractConnection) -> None:
         while await self._work.wait():
             self._work.clear()
             changed, self._changed = self._changed, set()
-            pokes, self._outbox = self._outbox, set()
-            wanted = changed & self._listeners.keys()
-            if wanted:
-                await pubsub.subscribe(*wanted)
-            if unwanted := changed - wanted:
-                await pubsub.unsubscribe(*unwanted)
-            if pokes:
-                await self._redis.run_all([(self._redis.publish, name, "") for name in pokes])
+            # One command for each, since a Cluster takes the channels of one slot at a time.
+            commands = [
+                (self._prefix + ("SUBSCRIBE" if name in self._channels else "UNSUBSCRIBE"), name)
+                for name in changed
+            ]
+            await _write(wire, commands)
 
-    async def _receive(self, pubsub: Any) -> None:
+    async def _receive(self, wire: AbstractConnection) -> None:
         while True:
-            message = await pubsub.get_message(timeout=None)
-            if not message or message["type"] not in ("message", "subscribe"):
-                continue
-            if listener := self._listeners.get(message["channel"].decode()):
-                listener(message["data"] if message["type"] == "message" else None)
+            reply = await wire.read_response()
+            self._silent_beats = 0
+            match reply:
+                case [b"message" | b"smessage", bytes(channel), bytes(message)]:
+                    self._hand_over(channel, message)
+                case [b"subscribe" | b"ssubscribe", bytes(channel), _]:
+                    self._hand_over(channel, None)
+
+    def _hand_over(self, channel: bytes, message: bytes | None) -> None:
+        if listener := self._listeners.get(channel.decode()):
+            listener(message)
+
+    async def _ping(self, wire: AbstractConnection) -> None:
+        """A connection that is half open looks like one without news, until it is asked."""
+        while self._silent_beats * PING_SECONDS < TIMEOUT_SECONDS:
+            await asyncio.sleep(PING_SECONDS)
+            self._silent_beats += 1
+            await _write(wire, [("PING",)])
+        raise TimeoutError("The subscription fell silent.")
+
+
+async def _write(wire: AbstractConnection, commands: Sequence[Command]) -> None:
+    # Writing would open a closed connection again, without its subscriptions.
+    if not wire.is_connected:
+        raise ConnectionError("The subscription was closed.")
+    await wire.send_packed_command(wire.pack_commands(commands))

@@ -1,13 +1,16 @@
 """Work that waits in Redis for whichever replica is alive: turn clocks and bot seats."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from whodunnit.lease.v1.lease_pb2 import Lease
 from whodunnit.play.v1.table_pb2 import Phase
-from whodunnit_server.store.connection import Connection, script
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.store.connection import Connection
 from whodunnit_server.store.keys import SHARDS, Shard, keys_of
+from whodunnit_server.store.lua import script
 
 CLOCK_RETRY_MS = 3000
 
@@ -22,7 +25,8 @@ class Alarm(NamedTuple):
 
 class Tick(NamedTuple):
     alarms: list[Alarm]
-    shards_with_jobs: list[Shard]
+    has_clocks: bool
+    has_jobs: bool
     games_playing: int
 
 
@@ -31,49 +35,52 @@ class Schedule:
         self._redis = redis
         self._lease_ms = round(lease_seconds * 1000)
         self._ticks = {
-            running: [
-                script("tick", _tick_keys(shard), int(running), CLOCK_RETRY_MS) for shard in SHARDS
-            ]
+            (shard, running): script("tick", _tick_keys(shard), int(running), CLOCK_RETRY_MS)
+            for shard in SHARDS
             for running in (False, True)
         }
 
-    async def tick(self, *, clocks_run: bool) -> Tick:
-        replies = await self._redis.run_all(self._ticks[clocks_run])
+    async def tick(self, shard: Shard, *, clocks_run: bool) -> Tick:
+        """Where there are clocks, it fails whenever a commit would for lack of replicas."""
+        command = self._ticks[shard, clocks_run]
+        due, clocks, jobs, playing = await self._redis.run(shard, command, lambda reply: reply[1])
         alarms = [
             Alarm(*_split(clock), lag_ms / 1000)
-            for due, _, _ in replies
             for clock, lag_ms in zip(due[::2], due[1::2], strict=True)
         ]
-        with_jobs = [shard for shard, (_, jobs, _) in zip(SHARDS, replies, strict=True) if jobs]
-        return Tick(alarms, with_jobs, sum(playing for _, _, playing in replies))
+        return Tick(alarms, bool(clocks), bool(jobs), playing)
 
     async def discard(self, alarm: Alarm) -> None:
         """Remove the clock of a game that has expired."""
-        clocks = keys_of(alarm.game_id).shard.clocks
-        await self._redis.run(("ZREM", clocks, f"{alarm.game_id}:{alarm.prompt_id}"))
+        shard = keys_of(alarm.game_id).shard
+        await self._redis.run(shard, ("ZREM", shard.clocks, f"{alarm.game_id}:{alarm.prompt_id}"))
 
     async def claim(self, shard: Shard, limit: int) -> list[Lease]:
-        reply = await self._redis.run(script("claim", [shard.leases], self._lease_ms, limit))
-        return _leases(*reply)
+        command = script("claim", [shard.leases], self._lease_ms, limit)
+        return _leases(*await self._redis.run(shard, command))
 
     async def renew(self, leases: Iterable[Lease]) -> list[Lease]:
-        by_shard: defaultdict[Shard, list[str | int]] = defaultdict(list)
+        """Leave out the leases that somebody else has taken."""
+        by_shard: defaultdict[Shard, list[Lease]] = defaultdict(list)
         for lease in leases:
-            by_shard[keys_of(lease.game_id).shard] += _member(lease), lease.expiry
-        replies = await self._redis.run_all(
-            [
-                script("renew", [shard.leases], self._lease_ms, *pairs)
-                for shard, pairs in by_shard.items()
-            ]
-        )
-        return [lease for reply in replies for lease in _leases(*reply)]
+            by_shard[keys_of(lease.game_id).shard].append(lease)
+        renewed = await asyncio.gather(*map(self._renew, by_shard, by_shard.values()))
+        return [lease for some in renewed for lease in some]
 
     async def release(self, lease: Lease) -> None:
         keys = keys_of(lease.game_id)
-        args = (lease.seat, lease.expiry, self._redis.publish, keys.shard.jobs_channel)
-        await self._redis.run(
-            script("release", (keys.shard.leases, keys.head), _member(lease), *args)
-        )
+        args = (_member(lease), lease.seat, lease.expiry, self._redis.publish)
+        command = script("release", (keys.shard.leases, keys.head), *args, keys.shard.jobs_channel)
+        await self._redis.run(keys.shard, command)
+
+    async def _renew(self, shard: Shard, leases: list[Lease]) -> list[Lease]:
+        pairs = (part for lease in leases for part in (_member(lease), str(lease.expiry)))
+        command = script("renew", [shard.leases], self._lease_ms, *pairs)
+        try:
+            return _leases(*await self._redis.run(shard, command))
+        except Refusal:
+            # While a shard is away nobody can take its seats, and the other shards are renewed.
+            return leases
 
 
 def _tick_keys(shard: Shard) -> list[str]:

@@ -4,7 +4,7 @@ local id, expected, version, state, receipt, ttl, clock, clock_ms, bot_seat, pub
   unpack(ARGV, 1, 12)
 
 local old = redis.call('HMGET', head, 'version', 'clock')
-if (old[1] or '0:0') ~= expected then return 0 end
+if (old[1] or '0:0') ~= expected or not is_complete(log, expected) then return 0 end
 local now = real_time()
 
 -- Redis refuses a script for lack of memory at its first write or not at all.
@@ -25,9 +25,7 @@ if (old[2] or '') ~= clock then
 end
 
 -- NX leaves a seat with the worker who holds it.
-if bot_seat ~= '0' and redis.call('ZADD', leases, 'NX', 0, id .. ':' .. bot_seat) == 1 then
-  redis.call(publish, jobs, '')
-end
+local new_job = bot_seat ~= '0' and redis.call('ZADD', leases, 'NX', 0, id .. ':' .. bot_seat) == 1
 
 local expiry = whole(now + ttl)
 for _, key in ipairs({head, log, receipts}) do redis.call('PEXPIREAT', key, expiry) end
@@ -36,5 +34,7 @@ if redis.call('ZADD', shelf, expiry, id) == 1 then
   if old_shelf ~= shelf then redis.call('ZREM', old_shelf, id) end
 end
 
-redis.call(publish, news, version)
+-- The commit stands even if this user may not publish.
+if new_job then redis.pcall(publish, jobs, '') end
+redis.pcall(publish, news, version)
 return 1

@@ -4,7 +4,7 @@ local head, log, receipts = unpack(KEYS)
 local known, position, few = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 
 local version = redis.call('HGET', head, 'version')
-if not version then return {} end
+if not version or not is_complete(log, version) then return {} end
 if version == known then return {version} end
 
 local lines = {}

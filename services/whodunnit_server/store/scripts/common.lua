@@ -14,6 +14,11 @@ local function table_time(key, real)
   return (stored[1] or 0) + gap
 end
 
+-- A Redis that evicts keys may drop a log and keep its head. Such a game counts as gone.
+local function is_complete(log, version)
+  return redis.call('LLEN', log) == tonumber(string.match(version, '%d+'))
+end
+
 -- Lua would write a number of 15 digits or more with an exponent.
 local function whole(number)
   return string.format('%.0f', number)
