@@ -81,18 +81,5 @@ def player(state: State, token: str) -> Viewer:
     )
 
 
-def viewer(state: State, token: str, invitation_code: str) -> Viewer:
-    """Let in a player or, without a token, an onlooker."""
-    if token:
-        return player(state, token)
-    check_invitation(state, invitation_code)
-    return Viewer()
-
-
-def check_invitation(state: State, given: str) -> None:
-    wanted = invitation(state)
-    if wanted and not hmac.compare_digest(tidy(given).encode(), wanted.encode()):
-        raise Refusal(
-            Reason.REASON_BAD_INVITATION,
-            "This table is private. Ask its host for the invitation code.",
-        )
+def is_invitation(state: State, given: str) -> bool:
+    return hmac.compare_digest(tidy(given).encode(), invitation(state).encode())

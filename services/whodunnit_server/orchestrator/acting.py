@@ -5,14 +5,14 @@ from collections.abc import Callable
 from whodunnit.play.v1.play_pb2 import ActRequest
 from whodunnit.play.v1.record_pb2 import Command
 from whodunnit.play.v1.table_pb2 import Action, Reclaim
-from whodunnit_server.engine.commands import execute
 from whodunnit_server.engine.table import Table
 from whodunnit_server.orchestrator import access
 from whodunnit_server.orchestrator.cached_game import CachedGame
 from whodunnit_server.orchestrator.draft import Draft
+from whodunnit_server.orchestrator.limits import Limits
 
 
-async def act(game: CachedGame, token: str, request: ActRequest) -> int:
+async def act(game: CachedGame, limits: Limits, token: str, request: ActRequest) -> int:
     """Carry out an action, and return the position of its last event."""
     content = request.prompt_id.to_bytes(4) + request.action.SerializeToString(deterministic=True)
 
@@ -20,9 +20,12 @@ async def act(game: CachedGame, token: str, request: ActRequest) -> int:
         table, (seat, owner) = draft.table, access.player(draft.state, token)
 
         async def deed() -> int:
+            if owner:
+                allowance = limits.chat if request.action.HasField("say") else limits.actions
+                allowance.spend((game.keys.id, seat))
             if owner and table.seat(seat).time_outs:
-                await execute(table, Command(seat=seat, act=Action(reclaim=Reclaim())))
-            await execute(table, Command(seat=seat, act=request.action), request.prompt_id)
+                await draft.execute(Command(seat=seat, act=Action(reclaim=Reclaim())))
+            await draft.execute(Command(seat=seat, act=request.action), request.prompt_id)
             return table.view.position
 
         return await draft.once(seat, request.request_id, content, deed)
@@ -44,9 +47,7 @@ async def arrange(
         asked = command(seat)
 
         async def deed() -> int:
-            await execute(draft.table, asked)
-            if asked.HasField("vacate"):
-                draft.state.vault.token_hashes.pop(asked.vacate, None)
+            await draft.execute(asked)
             return result(draft.table)
 
         return await draft.once(seat, request_id, asked.SerializeToString(deterministic=True), deed)

@@ -1,14 +1,12 @@
 """The acting half of a Play stream."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from time import perf_counter
 from typing import Self
 
 from whodunnit.play.v1 import play_pb2 as pb
 from whodunnit.play.v1.errors_pb2 import Reason
-from whodunnit_server.orchestrator.acting import act
-from whodunnit_server.orchestrator.cached_game import CachedGame
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime.errors import CODES, reason_name
 from whodunnit_server.runtime.handlers import account
@@ -25,13 +23,13 @@ class Answers:
 
     def __init__(
         self,
-        game: CachedGame,
-        token: str,
+        game_id: str,
+        act: Callable[[pb.ActRequest], Awaitable[int]],
         actions: AsyncIterator[pb.PlayRequest] | None,
         wake: asyncio.Event,
     ) -> None:
-        self._game = game
-        self._token = token
+        self._game_id = game_id
+        self._act = act
         self._actions = actions
         self._wake = wake
         self._unsent: list[pb.Answer] = []
@@ -78,10 +76,10 @@ class Answers:
             self._wake.set()
 
     async def _answer(self, request: pb.ActRequest) -> pb.Answer:
-        started, game = perf_counter(), self._game.keys.id
+        started, game = perf_counter(), self._game_id
         with request_context(request.request_id):
             try:
-                position = await act(self._game, self._token, request)
+                position = await self._act(request)
             except Refusal as refusal:
                 reason = reason_name(refusal)
                 account(_METHOD, CODES[refusal.reason].name, started, game=game, reason=reason)

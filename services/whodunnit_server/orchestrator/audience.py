@@ -18,6 +18,7 @@ from whodunnit_server.store.games import GameStore, Version
 from whodunnit_server.store.news import News
 
 RECENT_PAGES = 4
+MISSED_BEATS = 3
 PRESENCE_DELAY_SECONDS = 0.5
 """A client that reconnects within this time is never shown as away."""
 
@@ -55,12 +56,23 @@ class Watcher:
     cursor: Version
     status: Status
     status_due: bool = True
+    missed_beats: int = 0
     wake: asyncio.Event = field(default_factory=asyncio.Event)
     dismissal: Refusal | None = None
 
     def dismiss(self, refusal: Refusal) -> None:
         self.dismissal = refusal
         self.wake.set()
+
+    def tell(self, status: Status | None, *, beat: bool) -> None:
+        """Pass on a status if it is news, or if a heartbeat is due."""
+        self.missed_beats += beat
+        if self.missed_beats > MISSED_BEATS:
+            message = "This stream was not read for too long. Resume from your last position."
+            self.dismiss(Refusal(Reason.REASON_LIMIT_REACHED, message))
+        elif beat or (status is not None and status.away != self.status.away):
+            self.status, self.status_due = status or self.status, True
+            self.wake.set()
 
 
 async def status_of(game: CachedGame, store: GameStore) -> Status:
@@ -144,9 +156,7 @@ class Audience:
                 next_beat = monotonic() + self._heartbeat
             status = await self._catch_up(thorough=beat or self._look_again)
             for watcher in self.watchers:
-                if beat or (status is not None and status.away != watcher.status.away):
-                    watcher.status, watcher.status_due = status or watcher.status, True
-                    watcher.wake.set()
+                watcher.tell(status, beat=beat)
 
     async def _catch_up(self, *, thorough: bool) -> Status | None:
         self._look_again = False

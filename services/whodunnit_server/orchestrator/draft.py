@@ -3,7 +3,9 @@
 from collections.abc import Awaitable, Callable
 
 from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.play.v1.record_pb2 import Command
 from whodunnit.store.v1.store_pb2 import State
+from whodunnit_server.engine.commands import execute
 from whodunnit_server.engine.services import Services
 from whodunnit_server.engine.table import Table
 from whodunnit_server.games import game_for
@@ -12,6 +14,10 @@ from whodunnit_server.store.games import Snapshot
 from whodunnit_server.store.receipts import Request
 
 REQUEST_ID_LENGTH = 128
+
+# The round limit bounds a log, but for these two.
+LINES_PER_SEAT = 500
+JOINS_PER_GAME = 200
 
 
 class Draft:
@@ -22,6 +28,26 @@ class Draft:
         view = self.state.view
         self.table = Table(game_for(view.options), services, self.state.vault.seed, view)
         self.receipt = b""
+
+    async def execute(self, command: Command, prompt_id: int | None = None) -> None:
+        await execute(self.table, command, prompt_id)
+        vault = self.state.vault
+        if command.HasField("vacate"):
+            vault.token_hashes.pop(command.vacate, None)
+        elif command.HasField("join"):
+            vault.joins += 1
+            if vault.joins > JOINS_PER_GAME:
+                raise Refusal(
+                    Reason.REASON_LIMIT_REACHED,
+                    f"This table has been joined {JOINS_PER_GAME} times. Open a new one.",
+                )
+        elif command.act.HasField("say"):
+            vault.lines_said[command.seat] += 1
+            if vault.lines_said[command.seat] > LINES_PER_SEAT:
+                raise Refusal(
+                    Reason.REASON_LIMIT_REACHED,
+                    f"A seat can say {LINES_PER_SEAT} lines in a game. You can still play.",
+                )
 
     async def once(
         self, seat: int, request_id: str, content: bytes, deed: Callable[[], Awaitable[int]]

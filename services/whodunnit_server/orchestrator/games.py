@@ -5,11 +5,15 @@ from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from whodunnit import views
+from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.table_pb2 import Event, View
+from whodunnit.store.v1.store_pb2 import State
 from whodunnit_server.engine.services import Services
 from whodunnit_server.engine.text import quoted
 from whodunnit_server.orchestrator import access
 from whodunnit_server.orchestrator.cached_game import CachedGame
+from whodunnit_server.orchestrator.limits import Limits
+from whodunnit_server.refusal import Refusal
 from whodunnit_server.store.games import GameStore, unknown_game
 from whodunnit_server.store.keys import is_game_id, keys_of
 
@@ -25,9 +29,10 @@ class Sight(NamedTuple):
 
 
 class Games:
-    def __init__(self, store: GameStore, services: Services) -> None:
+    def __init__(self, store: GameStore, services: Services, limits: Limits) -> None:
         self.store = store
         self.services = services
+        self.limits = limits
         self._in_use: WeakValueDictionary[str, CachedGame] = WeakValueDictionary()
         self._recent: OrderedDict[str, CachedGame] = OrderedDict()
 
@@ -45,17 +50,41 @@ class Games:
             self._recent.popitem(last=False)
         return game
 
+    async def fresh(self, typed_id: str) -> CachedGame:
+        """Return a game that is up to date, on a caller's behalf."""
+        self.limits.reads.spend(self.limits.client())
+        game = self.get(typed_id)
+        await game.refresh()
+        return game
+
     async def visit(
         self, game_id: str, token: str, invitation: str = ""
     ) -> tuple[CachedGame, access.Viewer]:
-        """Return a game that is up to date, if the caller may see it."""
-        game = self.get(game_id)
-        return game, access.viewer(await game.refresh(), token, invitation)
+        """Let in a player or, without a token, an onlooker."""
+        game = await self.fresh(game_id)
+        if token:
+            return game, access.player(game.state, token)
+        self.check_invitation(game.state, invitation)
+        return game, access.Viewer()
 
     async def sight(self, game_id: str, token: str) -> Sight:
         """Return what a seat knows."""
-        game = self.get(game_id)
-        return await sight_of(game, access.player(await game.refresh(), token).seat)
+        game = await self.fresh(game_id)
+        return await sight_of(game, access.player(game.state, token).seat)
+
+    def check_invitation(self, state: State, given: str) -> None:
+        if not state.view.options.private:
+            return
+        guesser = self.limits.client()
+        # Before comparing, or a right guess would still stand out among the refusals.
+        self.limits.guesses.check(guesser)
+        if not access.is_invitation(state, given):
+            if given:
+                self.limits.guesses.spend(guesser)
+            raise Refusal(
+                Reason.REASON_BAD_INVITATION,
+                "This table is private. Ask its host for the invitation code.",
+            )
 
 
 async def sight_of(game: CachedGame, seat: int) -> Sight:

@@ -44,6 +44,7 @@ class Play:
     async def list_games(self, request: pb.ListGamesRequest) -> pb.ListGamesResponse:
         if request.phase not in Phase.values():
             raise Refusal(Reason.REASON_BAD_REQUEST, "There is no such phase. Leave it out.")
+        self._games.limits.reads.spend(self._games.limits.client())
         limit = min(request.limit or LISTED_GAMES, MAX_LISTED_GAMES)
         found: list[View] = []
         for phase in [request.phase] if request.phase else [Phase.PHASE_LOBBY, Phase.PHASE_PLAYING]:
@@ -113,7 +114,7 @@ class Play:
 
     async def act(self, request: pb.ActRequest) -> pb.ActResponse:
         game = self._games.get(request.game_id)
-        return pb.ActResponse(position=await act(game, request.token, request))
+        return pb.ActResponse(position=await act(game, self._games.limits, request.token, request))
 
     def watch(self, request: pb.WatchRequest) -> AsyncGenerator[bytes]:
         return self._streams.follow(request)

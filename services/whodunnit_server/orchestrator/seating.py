@@ -11,7 +11,7 @@ from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.record_pb2 import Command, Entry
 from whodunnit.play.v1.table_pb2 import Options, Player, View
 from whodunnit.store.v1.store_pb2 import State, Vault
-from whodunnit_server.engine.commands import execute, require_end
+from whodunnit_server.engine.commands import require_end
 from whodunnit_server.engine.lobby import open_table
 from whodunnit_server.games import game_for
 from whodunnit_server.orchestrator import access
@@ -61,34 +61,36 @@ class Seating:
         content = request.player.SerializeToString(deterministic=True)
 
         async def decide(draft: Draft) -> pb.Ticket:
-            access.check_invitation(draft.state, request.invitation)
+            self._games.check_invitation(draft.state, request.invitation)
             return await _sit(draft, secret, content, request.player)
 
-        return await self._games.get(request.game_id).change(decide)
+        return await (await self._games.fresh(request.game_id)).change(decide)
 
     async def rematch(self, request: pb.RematchRequest) -> pb.Ticket:
         """The first player to ask opens the new table, and the others join it."""
-        last = self._games.get(request.game_id)
-        old = await last.refresh()
+        last = await self._games.fresh(request.game_id)
+        old = last.state
         seat = views.seat_of(old.view, access.player(old, request.token).seat)
         require_end(old.view.phase)
         game = self._games.get(access.code(access.derive(old, "rematch"), REMATCH_ID_LENGTH))
         secret = access.derive(old, f"rematch/{seat.number}")
         player = Player(name=seat.name, pawn=seat.pawn, bot=seat.bot, entropy=request.entropy)
 
-        draft = await self._open(game.keys.id, _same_again(old.view), seed="")
-        ticket = await _sit(draft, secret, b"", player)
-        bots = (each for each in old.view.seats if each.number not in old.vault.token_hashes)
-        await _seat_bots(draft, (Player(name=b.name, pawn=b.pawn, bot=b.bot) for b in bots))
-        if not await game.create(draft):
-            ticket = await game.change(lambda lobby: _sit(lobby, secret, b"", player))
+        if not old.view.rematch:
+            draft = await self._open(game.keys.id, _same_again(old.view), seed="")
+            await _sit(draft, secret, b"", player)
+            bots = (each for each in old.view.seats if each.number not in old.vault.token_hashes)
+            await _seat_bots(draft, (Player(name=b.name, pawn=b.pawn, bot=b.bot) for b in bots))
+            await game.create(draft)
+        ticket = await game.change(lambda lobby: _sit(lobby, secret, b"", player))
 
         offer = Command(seat=seat.number, offer_rematch=game.keys.id)
-        await last.change(lambda ended: execute(ended.table, offer))
+        await last.change(lambda ended: ended.execute(offer))
         return ticket
 
     async def _open(self, game_id: str, options: Options, seed: str) -> Draft:
-        game, services = game_for(options), self._games.services
+        game, services, limits = game_for(options), self._games.services, self._games.limits
+        limits.games.spend(limits.client())
         drawn = await services.dealer.new_seed(NewSeedRequest(chosen=seed))
         opened = await open_table(game, services, game_id, options, drawn, chosen=bool(seed))
         vault = Vault(seed=drawn.seed, key=secrets.token_bytes(32))
@@ -105,7 +107,7 @@ def seat_taken(entries: Iterable[Entry]) -> int:
 
 async def _sit(draft: Draft, secret: str, content: bytes, player: Player) -> pb.Ticket:
     async def take_seat() -> int:
-        await execute(draft.table, Command(join=player))
+        await draft.execute(Command(join=player))
         seat = seat_taken(draft.table.entries)
         token = access.ticket(draft.state, seat, secret).token
         draft.state.vault.token_hashes[seat] = access.token_hash(token)
@@ -116,7 +118,7 @@ async def _sit(draft: Draft, secret: str, content: bytes, player: Player) -> pb.
 
 async def _seat_bots(draft: Draft, bots: Iterable[Player]) -> None:
     for bot in bots:
-        await execute(draft.table, Command(seat=draft.state.view.host, join=bot))
+        await draft.execute(Command(seat=draft.state.view.host, join=bot))
 
 
 def _same_again(view: View) -> Options:

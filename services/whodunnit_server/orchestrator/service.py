@@ -13,6 +13,7 @@ from whodunnit.referee.v1 import referee_pb2
 from whodunnit_server.engine.services import Services
 from whodunnit_server.orchestrator.games import Games
 from whodunnit_server.orchestrator.leases import Leases
+from whodunnit_server.orchestrator.limits import Limits
 from whodunnit_server.orchestrator.play import Play
 from whodunnit_server.orchestrator.seating import Seating
 from whodunnit_server.orchestrator.streams import Streams
@@ -46,7 +47,7 @@ async def serve(settings: Settings) -> AsyncIterator[Service]:
         services = Services(**{name: remotes[name].stub(RULE_SERVICES[name]) for name in remotes})
 
         news, schedule = News(redis), Schedule(redis, settings.bot_lease_seconds)
-        games = Games(GameStore(redis, settings), services)
+        games = Games(GameStore(redis, settings), services, Limits(settings))
         seating = Seating(games, allow_chosen_seeds=settings.allow_chosen_seeds)
         streams = Streams(games, news, settings.heartbeat_seconds)
         leases = Leases(games, schedule, news)

@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from whodunnit.play.v1 import play_pb2 as pb
 from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit_server.orchestrator import access
+from whodunnit_server.orchestrator.acting import act
 from whodunnit_server.orchestrator.answers import Answers
 from whodunnit_server.orchestrator.audience import Audience, Page, Watcher, encode, status_of
 from whodunnit_server.orchestrator.cached_game import CachedGame
@@ -41,12 +43,18 @@ class Streams:
         game, viewer = await self._games.visit(request.game_id, request.token, request.invitation)
         cursor = Version(request.after, request.stamp if request.after else 0)
         watcher = Watcher(viewer, cursor, await status_of(game, self._games.store))
+        limits, game_id = self._games.limits, game.keys.id
+        places = limits.seat_streams if viewer.seat else limits.onlookers
+        acting = partial(act, game, limits, request.token)
         with (
+            limits.streams.take(limits.client()),
+            places.take((game_id, viewer)),
             self._seated(game, watcher) as audience,
-            Answers(game, request.token, actions, watcher.wake) as answers,
+            Answers(game_id, acting, actions, watcher.wake) as answers,
         ):
             while True:
                 watcher.wake.clear()
+                watcher.missed_beats = 0
                 if watcher.dismissal:
                     raise watcher.dismissal
                 message = await self._events(audience, watcher)

@@ -95,6 +95,14 @@ class Settings:
     lobby_ttl_seconds: Positive = DAY
     bot_lease_seconds: Seconds = 4.0
 
+    # Limits, for each replica. 0 lifts one.
+    limit_games_per_hour: Count = 600
+    limit_actions_per_second: Count = 100
+    limit_reads_per_second: Count = 100
+    limit_solves_per_minute: Count = 300
+    limit_streams_per_address: Count = 1000
+    limit_onlookers_per_game: Count = 500
+
     # TLS
     tls_cert_file: File = None
     tls_key_file: File = None

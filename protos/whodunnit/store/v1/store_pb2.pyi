@@ -55,7 +55,7 @@ Global___State: _TypeAlias = State  # noqa: Y015
 
 @_typing.final
 class Vault(_message.Message):
-    """A game's keys."""
+    """A game's keys, and the counts that limits need."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -79,16 +79,44 @@ class Vault(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class LinesSaidEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SEED_FIELD_NUMBER: _builtins.int
     KEY_FIELD_NUMBER: _builtins.int
     TOKEN_HASHES_FIELD_NUMBER: _builtins.int
+    LINES_SAID_FIELD_NUMBER: _builtins.int
+    JOINS_FIELD_NUMBER: _builtins.int
     seed: _builtins.bytes
     """The seed of all draws. The log gets it when the game ends."""
     key: _builtins.bytes
     """Random, and never revealed. Tokens and the invitation code are derived with it."""
+    joins: _builtins.int
+    """How often somebody has sat down."""
     @_builtins.property
     def token_hashes(self) -> _containers.ScalarMap[_builtins.int, _builtins.bytes]:
         """The SHA-256 of each owner's token, by seat."""
+
+    @_builtins.property
+    def lines_said(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
+        """How many lines of chat each seat has used."""
 
     def __init__(
         self,
@@ -96,10 +124,12 @@ class Vault(_message.Message):
         seed: _builtins.bytes = ...,
         key: _builtins.bytes = ...,
         token_hashes: _abc.Mapping[_builtins.int, _builtins.bytes] | None = ...,
+        lines_said: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        joins: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "seed", b"seed", "token_hashes", b"token_hashes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["joins", b"joins", "key", b"key", "lines_said", b"lines_said", "seed", b"seed", "token_hashes", b"token_hashes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

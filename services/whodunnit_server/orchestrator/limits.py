@@ -1,0 +1,134 @@
+"""How much one caller may ask of one replica. docs/guarantees.md lists the limits."""
+
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from math import ceil
+from time import monotonic
+
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime.calls import caller
+from whodunnit_server.runtime.settings import Settings
+
+FORWARDED_FOR_KEY = "x-forwarded-for"
+REMEMBERED_CALLERS = 100_000
+BURST_SECONDS = 20
+STREAMS_PER_SEAT = 16
+
+
+class Allowance:
+    """So many in a period, all at once or spread out. With 0, or for a key of None: any number."""
+
+    def __init__(
+        self, count: int, seconds: float, what: str, clock: Callable[[], float] = monotonic
+    ) -> None:
+        self._count = count
+        self._seconds = seconds
+        self._what = what
+        self._clock = clock
+        self._paid_off: OrderedDict[Hashable, float] = OrderedDict()
+
+    def check(self, key: Hashable) -> float:
+        """Refuse if nothing is left. Otherwise return when one more would be paid off."""
+        now = self._clock()
+        if key is None or not self._count:
+            return now
+        debt = max(self._paid_off.get(key, now) - now, 0) + self._seconds / self._count
+        if debt > self._seconds + 1e-6:
+            raise Refusal(
+                Reason.REASON_LIMIT_REACHED,
+                f"Too many {self._what}: the limit is {self._count} in {self._seconds:g} s. "
+                f"Try again in {ceil(debt - self._seconds)} s.",
+            )
+        return now + debt
+
+    def spend(self, key: Hashable) -> None:
+        if key is not None and self._count:
+            self._paid_off[key] = self.check(key)
+            self._paid_off.move_to_end(key)
+            if len(self._paid_off) > REMEMBERED_CALLERS:
+                self._paid_off.popitem(last=False)
+
+
+class Capacity:
+    """So many at a time. With 0, or for a key of None: any number."""
+
+    def __init__(self, count: int, what: str) -> None:
+        self._count = count
+        self._what = what
+        self._taken: Counter[Hashable] = Counter()
+
+    @contextmanager
+    def take(self, key: Hashable) -> Iterator[None]:
+        if key is not None and 0 < self._count <= self._taken[key]:
+            raise Refusal(
+                Reason.REASON_LIMIT_REACHED,
+                f"Too many {self._what}: the limit is {self._count}. Try again when one closes.",
+            )
+        self._taken[key] += 1
+        try:
+            yield
+        finally:
+            self._taken[key] -= 1
+            if not self._taken[key]:
+                del self._taken[key]
+
+
+class Limits:
+    def __init__(self, settings: Settings) -> None:
+        self.games = Allowance(settings.limit_games_per_hour, 3600, "new games from your address")
+        self.guesses = Allowance(10, 600, "wrong invitation codes from your address")
+        self.solves = Allowance(settings.limit_solves_per_minute, 60, "deductions for your address")
+        self.reads = Allowance(
+            settings.limit_reads_per_second * BURST_SECONDS,
+            BURST_SECONDS,
+            "requests from your address",
+        )
+        self.actions = Allowance(
+            settings.limit_actions_per_second * BURST_SECONDS,
+            BURST_SECONDS,
+            "actions from your seat",
+        )
+        self.chat = Allowance(20, 30, "lines of chat from your seat")
+        self.streams = Capacity(settings.limit_streams_per_address, "streams from your address")
+        self.onlookers = Capacity(settings.limit_onlookers_per_game, "onlookers at this table")
+        self.seat_streams = Capacity(STREAMS_PER_SEAT, "streams for your seat")
+        self._proxies = [
+            ip_network(network.strip(), strict=False)
+            for network in settings.trusted_proxies.split(",")
+            if network.strip()
+        ]
+
+    def client(self) -> str | None:
+        """Return whom the current call counts against, or None if it is a service's own."""
+        call = caller()
+        hops = [hop.strip() for hop in call.metadata.get(FORWARDED_FOR_KEY, "").split(",")]
+        if call.internal:
+            return _household(hops[-1]) if hops[-1] else None
+        # Each trusted proxy vouches for the hop before it. Anything earlier may be made up.
+        address = call.address
+        while hops and hops[-1] and self._is_proxy(address):
+            address = hops.pop()
+        return _household(address)
+
+    def _is_proxy(self, text: str) -> bool:
+        address = _parse(text)
+        return address is not None and any(address in network for network in self._proxies)
+
+
+def _household(text: str) -> str:
+    """An IPv6 subscriber has a whole /64 to pick addresses from."""
+    address = _parse(text)
+    return address.packed[:8].hex() if address else "unknown"
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text)
+    except ValueError:
+        return None
+    return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address

@@ -1,0 +1,156 @@
+import asyncio
+from contextlib import AsyncExitStack
+
+import grpc
+import pytest
+
+from tests.support.api import Api, connect, onlooker, refused, seat
+from tests.support.cluster import Cluster
+from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit.play.v1.table_pb2 import Options
+from whodunnit_server.orchestrator.limits import STREAMS_PER_SEAT, Allowance
+from whodunnit_server.refusal import Refusal
+
+LIMITED = ("RESOURCE_EXHAUSTED", "LIMIT_REACHED")
+NEW_GAME = pb.CreateGameRequest(options=Options(cluedo={}))
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The test stands in for a trusted proxy, so that each case has an address of its own."""
+    with Cluster(
+        tmp_path_factory.mktemp("limits"),
+        replicas={"bots": 0},
+        trusted_proxies="127.0.0.1",
+        heartbeat_seconds=0.2,
+        limit_games_per_hour=20,
+        limit_actions_per_second=1,
+        limit_reads_per_second=5,
+        limit_onlookers_per_game=2,
+        limit_streams_per_address=STREAMS_PER_SEAT + 4,
+    ) as cluster:
+        yield cluster
+
+
+def sent_for(address):
+    return {"metadata": [("x-forwarded-for", address)]}
+
+
+async def exhaust(call, most):
+    """Repeat a call until it is refused, and return how often it worked and the refusal."""
+    for done in range(most):
+        try:
+            await call()
+        except grpc.aio.AioRpcError as error:
+            if error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
+                return done, error.details()
+    pytest.fail(f"{most} calls went through")
+
+
+def test_an_allowance_comes_back_evenly():
+    now = [0.0]
+    allowance = Allowance(3, 60, "things", clock=lambda: now[0])
+    for _ in range(3):
+        allowance.spend("a")
+    with pytest.raises(Refusal, match=r"the limit is 3 in 60 s\. Try again in 20 s"):
+        allowance.spend("a")
+    allowance.spend("b")
+    now[0] = 20
+    allowance.spend("a")
+    with pytest.raises(Refusal):
+        allowance.spend("a")
+
+
+async def test_games_per_address(api):
+    done, message = await exhaust(lambda: api.CreateGame(NEW_GAME, **sent_for("2001:db8::1")), 30)
+    assert done == 20
+    assert "new games" in message
+    for same in ("2001:db8::2", "192.0.2.9, 2001:db8::1", "2001:db8::1, 127.0.0.1"):
+        with refused(*LIMITED):
+            await api.CreateGame(NEW_GAME, **sent_for(same))
+    assert (await api.CreateGame(NEW_GAME, **sent_for("2001:db8:1::1"))).ticket.token
+
+
+async def test_a_stranger_cannot_claim_another_address(tmp_path):
+    with Cluster(tmp_path, replicas={"bots": 0}, limit_games_per_hour=1) as cluster:
+        async with connect(cluster.address) as api:
+            await api.CreateGame(NEW_GAME, **sent_for("192.0.2.1"))
+            with refused(*LIMITED):
+                await api.CreateGame(NEW_GAME, **sent_for("192.0.2.2"))
+        async with connect(cluster.settings.orchestrator_internal_address) as as_gateway:
+            await as_gateway.CreateGame(NEW_GAME, **sent_for("192.0.2.2"))
+            with refused(*LIMITED):
+                await as_gateway.CreateGame(NEW_GAME, **sent_for("192.0.2.2"))
+
+
+async def test_after_ten_wrong_codes_even_the_right_one_tells_nothing(api):
+    host = await api.create(private=True)
+
+    def guess(code, address="192.0.2.3"):
+        request = pb.GetViewRequest(game_id=host.game_id, invitation=code)
+        return api.GetView(request, **sent_for(address))
+
+    assert (await exhaust(lambda: guess("wrong"), 20))[0] == 10
+    with refused(*LIMITED, "invitation codes"):
+        await guess(host.invitation)
+    assert (await guess(host.invitation, "192.0.2.4")).view.game_id == host.game_id
+
+
+async def test_reads_per_address(api):
+    request = pb.GetViewRequest(game_id="zzzzzzzz")
+    done, _ = await exhaust(lambda: api.GetView(request, **sent_for("192.0.2.5")), 1000)
+    assert done >= 100
+
+
+async def test_chat_and_actions_per_seat(api):
+    tickets = await api.table(2)
+    for action, words in [({"say": {"text": "Hi"}}, "chat"), ({"reclaim": {}}, "actions")]:
+        done, message = await exhaust(lambda a=action: api.act(tickets[1], a), 200)
+        assert done >= 20
+        assert words in message
+        assert await api.act(tickets[2], action)
+
+
+async def test_onlookers_cannot_crowd_out_the_players(api):
+    host = await api.create()
+    async with AsyncExitStack() as streams:
+
+        async def watch(ticket):
+            await (await streams.enter_async_context(api.watching(ticket))).reach(1)
+
+        assert (await exhaust(lambda: watch(onlooker(host)), 5))[0] == 2
+        assert (await exhaust(lambda: watch(host), 50))[0] == STREAMS_PER_SEAT
+        other = await api.create()
+        done, message = await exhaust(lambda: watch(other), 50)
+    assert done == 2
+    assert "streams from your address" in message
+
+
+async def test_a_message_that_is_too_large(api):
+    with pytest.raises(grpc.aio.AioRpcError) as caught:
+        await api.create(name="x" * 300_000)
+    assert caught.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+
+
+async def test_a_watcher_who_stops_reading_is_dropped_and_can_resume(cluster, api):
+    tickets = await api.table(6)
+    # A small window, so that the server's writes block after a few lines of chat.
+    options = [("grpc.http2.lookahead_bytes", 1024), ("grpc.http2.bdp_probe", 0)]
+    async with (
+        grpc.aio.insecure_channel(cluster.address, options) as channel,
+        Api(channel).watching(tickets[1]) as slow,
+    ):
+        await slow.reach(1)
+        for ticket in [*tickets.values()] * 20:
+            end = await api.act(ticket, {"say": {"text": "\N{SLEUTH OR SPY}" * 280}})
+        heartbeats = api.Watch(pb.WatchRequest(**seat(tickets[2]), after=end))
+        for _ in range(8):
+            await asyncio.wait_for(heartbeats.read(), 60)
+        heartbeats.cancel()
+        with refused(*LIMITED, "Resume"):
+            await slow.reach(end + 1)
+    got = slow.events[-1].position
+    assert got < end
+    async with api.watching(tickets[1], after=got, stamp=slow.stamp) as resumed:
+        await resumed.reach(end)
+    assert [event.position for event in slow.events + resumed.events] == list(range(1, end + 1))
