@@ -16,6 +16,7 @@ SERVICES = (
     "referee",
     "bank",
     "bots",
+    "gateway",
 )
 """Each has a module `whodunnit_server.<name>.service` with an async context manager
 `serve(settings)` that yields its `Service`."""
