@@ -6,10 +6,15 @@ from typing import Any, NamedTuple
 
 import click
 
+from whodunnit_client.errors import Refused, Unreachable, WhodunnitError
+
+INTERRUPTED = 130
+_BAD_USAGE = ("BAD_REQUEST", "BAD_BOARD")
+
 
 class Lazy(NamedTuple):
     module: str
-    """Holds a click command that is named like the key of this entry."""
+    """Holds a click command that is named like the key of this entry, with _ for -."""
     summary: str
 
 
@@ -17,16 +22,29 @@ class LazyGroup(click.Group):
     def __init__(self, *args: Any, lazy: Mapping[str, Lazy], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._lazy = lazy
+        # Stand-ins, from which click draws its help, completions and "Did you mean".
+        for name, entry in lazy.items():
+            self.add_command(click.Command(name, short_help=entry.summary))
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._lazy)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self._lazy:
-            return None
-        command: click.Command = getattr(import_module(self._lazy[cmd_name].module), cmd_name)
-        return command
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if name:
+            command = getattr(import_module(self._lazy[name].module), name.replace("-", "_"))
+        return name, command, rest
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, entry.summary) for name, entry in self._lazy.items()])
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except WhodunnitError as error:
+            from whodunnit_client.texts import explain
+
+            click.ClickException(explain(error)).show()
+            refused = isinstance(error, Refused) and error.reason not in _BAD_USAGE
+            ctx.exit(1 if refused or isinstance(error, Unreachable) else 2)

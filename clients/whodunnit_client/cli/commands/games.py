@@ -1,0 +1,100 @@
+"""`whodunnit games`"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from whodunnit.play.v1.play_pb2 import Listing
+from whodunnit.play.v1.table_pb2 import Phase
+from whodunnit_client.cli.seats import SavedSeat, saved_seats
+from whodunnit_client.cli.server import PRIVATE, Server, server_options
+from whodunnit_client.texts import harmless, name, text, translator
+
+_ = translator("cli")
+
+PHASES = {"lobby": Phase.PHASE_LOBBY, "playing": Phase.PHASE_PLAYING, "over": Phase.PHASE_OVER}
+
+
+@click.command(epilog="Example: whodunnit games --phase lobby --json")
+@click.option(
+    "--phase",
+    type=click.Choice(PHASES, case_sensitive=False),
+    help="Only these.  [default: lobby and playing]",
+)
+@click.option("--limit", type=click.IntRange(1, 200), default=50, help="At most this many.")
+@click.option("--mine", is_flag=True, help="List the seats saved on this machine instead.")
+@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+@server_options
+def games(phase: str | None, limit: int, mine: bool, as_json: bool, server: Server) -> None:
+    """List a server's public tables, the most recently active first."""
+    if mine and phase:
+        raise click.UsageError(_("--phase is for a server's tables. Leave it out with --mine."))
+    if mine:
+        found = [_own(saved) for saved in saved_seats()[:limit]]
+        rows = [[_("id"), _("game"), _("seat"), _("server"), ""], *map(_own_row, found)]
+    else:
+        wanted = PHASES[phase] if phase else Phase.PHASE_UNSPECIFIED
+        found = [_listed(each) for each in server.run(lambda client: client.games(wanted, limit))]
+        rows = [[_("id"), _("game"), _("stage"), _("seats"), _("players")], *map(_row, found)]
+    if as_json:
+        click.echo(json.dumps(found, indent=2))
+    elif found:
+        _print_columns(rows)
+    else:
+        click.echo(_("There are no tables. `whodunnit new cluedo` opens one."))
+
+
+def _listed(listing: Listing) -> dict[str, Any]:
+    return {
+        "game_id": listing.game_id,
+        "game": listing.game,
+        "phase": Phase.Name(listing.phase).removeprefix("PHASE_").lower(),
+        "round": listing.round,
+        "capacity": listing.capacity,
+        "turn_seconds": listing.turn_seconds,
+        "chosen_seed": listing.chosen_seed,
+        "seats": [
+            {"number": seat.number, "name": seat.name, "pawn": seat.pawn, "bot": seat.bot}
+            for seat in listing.seats
+        ],
+    }
+
+
+def _row(table: dict[str, Any]) -> list[str]:
+    return [
+        table["game_id"],
+        name(table["game"]),
+        text(f"phase.{table['phase']}"),
+        f"{len(table['seats'])}/{table['capacity']}",
+        ", ".join(seat["name"] for seat in table["seats"]),
+    ]
+
+
+def _own(saved: SavedSeat) -> dict[str, Any]:
+    return {
+        "game_id": saved.game_id,
+        "game": saved.game,
+        "seat": saved.seat,
+        "name": saved.name,
+        "server": None if saved.address == PRIVATE else saved.address or "localhost",
+        "over": saved.state == "over",
+    }
+
+
+def _own_row(seat: dict[str, Any]) -> list[str]:
+    return [
+        seat["game_id"],
+        name(seat["game"]),
+        f"{seat['seat']} {seat['name']}",
+        seat["server"] or _("this machine"),
+        text("phase.over") if seat["over"] else "",
+    ]
+
+
+def _print_columns(rows: Sequence[Sequence[str]]) -> None:
+    rows = [[harmless(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -1,0 +1,83 @@
+"""`whodunnit new`"""
+
+import json
+from typing import Any
+
+import click
+
+from whodunnit_client import AsyncClient
+from whodunnit_client.cli import tables
+from whodunnit_client.cli.interface import on_terminal, plain_option, sit
+from whodunnit_client.cli.invitations import invitation, join_line
+from whodunnit_client.cli.seats import SavedSeat
+from whodunnit_client.cli.server import Server, server_options
+from whodunnit_client.texts import translator
+
+_ = translator("cli")
+
+EXAMPLES = """\b
+Examples:
+  whodunnit new cluedo --players 3 --name Ada
+  whodunnit new cluedo --players 4 --bots 2 --clock 60 --private
+  whodunnit new diamond-city --board my-town.txt --json
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@tables.game_argument
+@click.option(
+    "--players",
+    type=click.IntRange(2, 99),
+    metavar="N",
+    help="Start once this many are seated, bots included.  [default: when you say]",
+)
+@click.option("--private", is_flag=True, help="Unlisted: it takes an invitation to join or watch.")
+@tables.player_options
+@tables.table_options(default_bots=0)
+@click.option("--json", "as_json", is_flag=True, help="Print the table as JSON, and do not sit.")
+@plain_option
+@server_options
+def new(
+    game: str,
+    name: str,
+    pawn: str,
+    bots: list[str],
+    level: str,
+    seed: str,
+    as_json: bool,
+    plain: bool,
+    server: Server,
+    **rules: Any,
+) -> None:
+    """Open a table, and print its id and the line to send to friends.
+
+    You host from seat 1. On a terminal you sit down at once; elsewhere the command returns.
+    """
+    options = tables.options_from(game, bot_pause_ms=tables.BOT_PAUSE_MS, **rules)
+
+    async def work(client: AsyncClient) -> None:
+        ticket = await tables.host(
+            client,
+            game,
+            options,
+            bots=[each or level for each in bots],
+            pawn=pawn,
+            board=rules["board"],
+            name=name,
+            seed=seed,
+        )
+        saved = SavedSeat.of(ticket, server, game, name, "open")
+        saved.save()
+        lines = [ticket.game_id, *invitation(server, ticket)]
+        if as_json:
+            table = {"game_id": ticket.game_id, "game": game, "seat": ticket.seat}
+            table |= {"invitation": ticket.invitation, "join": join_line(server, ticket)}
+            click.echo(json.dumps(table, indent=2))
+        elif on_terminal():
+            click.echo("\n".join(lines))
+            await sit(client, saved, plain=plain)
+        else:
+            command = f"whodunnit join {ticket.game_id} --seat {ticket.seat}"
+            click.echo("\n".join([*lines, _("To take your own seat: {command}", command=command)]))
+
+    server.run(work)

@@ -1,0 +1,146 @@
+"""`whodunnit play`"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from whodunnit.play.v1.play_pb2 import Ticket
+from whodunnit.play.v1.table_pb2 import Phase
+from whodunnit_client import AsyncClient, Refused
+from whodunnit_client.cli import tables
+from whodunnit_client.cli.interface import full_screen, on_terminal, plain_option, sit
+from whodunnit_client.cli.plain.console import Console
+from whodunnit_client.cli.plain.questions import Questions
+from whodunnit_client.cli.plain.session import Session
+from whodunnit_client.cli.seats import SavedSeat, saved_seats
+from whodunnit_client.cli.server import PRIVATE, Server, server_options
+from whodunnit_client.record_file import write_record
+from whodunnit_client.texts import translator
+
+_ = translator("cli")
+
+EXAMPLES = """\b
+Examples:
+  whodunnit play cluedo --suspect plum --dice 2
+  whodunnit play diamond-city --bots easy,hard --lang sv
+  whodunnit play cluedo --auto --seed 1 --record game.json
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@tables.game_argument
+@tables.player_options
+@tables.table_options(default_bots=3)
+@click.option("--resume/--new", default=None, help="Go on with your last game, or not, unasked.")
+@click.option("--auto", is_flag=True, help="Let a bot take your seat, and print the game.")
+@click.option(
+    "--record",
+    type=click.Path(dir_okay=False, writable=True, readable=False, path_type=Path),
+    help="Save the game's record here.",
+)
+@plain_option
+@server_options
+def play(
+    game: str,
+    name: str,
+    pawn: str,
+    bots: list[str],
+    level: str,
+    seed: str,
+    resume: bool | None,
+    auto: bool,
+    record: Path | None,
+    plain: bool,
+    server: Server,
+    **rules: Any,
+) -> None:
+    """Play against bots. Without a server, this runs a private cluster for as long as it lasts."""
+    if not bots:
+        raise click.UsageError(_("You need somebody to play against: --bots 1 or more."))
+    if auto and resume:
+        raise click.UsageError(_("--auto always plays a new game. Leave out --resume."))
+    if record and not record.exists() and not os.access(record.absolute().parent, os.W_OK):
+        raise click.UsageError(_("Cannot write {path}. Name another file.", path=record))
+    server = server if server.address else Server(PRIVATE)
+    # Lines stay on the screen, so only a full screen needs bots that take their time.
+    pause = tables.BOT_PAUSE_MS if full_screen(plain) and not auto else 0
+    options = tables.options_from(game, bot_pause_ms=pause, **rules)
+
+    async def begin(client: AsyncClient, bot: str = "") -> Ticket:
+        ticket = await tables.host(
+            client,
+            game,
+            options,
+            bots=[each or level for each in bots],
+            pawn=pawn,
+            board=rules["board"],
+            name=name,
+            bot=bot,
+            seed=seed,
+        )
+        await client.start(ticket)
+        return ticket
+
+    async def work(client: AsyncClient) -> None:
+        if auto:
+            ticket = await begin(client, level or "normal")
+            async with client.open(ticket, reclaim=False) as table:
+                await Session(client, table).recount()
+        else:
+            wanted = False if seed and resume is None else resume
+            saved = await _resumed(client, game, server, wanted)
+            if saved is None:
+                saved = SavedSeat.of(await begin(client), server, game, name, "solo")
+                saved.save()
+            ticket = saved.ticket
+            await sit(client, saved, plain=plain)
+        if record:
+            write_record(await client.export(ticket), record)
+
+    server.run(work)
+
+
+async def _resumed(
+    client: AsyncClient, game: str, server: Server, wanted: bool | None
+) -> SavedSeat | None:
+    """Return the unfinished game to go on with, asking first unless a flag has said."""
+    found = None if wanted is False else await _unfinished(client, game, server)
+    if found is None:
+        if wanted:
+            raise click.ClickException(_("There is no game to resume. Leave out --resume."))
+        return None
+    saved, round_number = found
+    if wanted:
+        return saved
+    question = _("You left a game in round {round}. Resume it?", round=round_number)
+    if on_terminal():
+        if await Questions(Console()).confirm(question, default=True):
+            return saved
+        saved.state = "open"
+        saved.save()
+    command = f"whodunnit join {saved.game_id}"
+    click.echo(_("To resume your unfinished game: {command}", command=command))
+    return None
+
+
+async def _unfinished(
+    client: AsyncClient, game: str, server: Server
+) -> tuple[SavedSeat, int] | None:
+    for saved in saved_seats():
+        if (saved.state, saved.game, saved.address) != ("solo", game, server.address):
+            continue
+        if saved.is_occupied():
+            continue
+        try:
+            view = await client.view(saved.ticket)
+        except Refused as refusal:
+            if refusal.reason not in ("UNKNOWN_GAME", "BAD_TOKEN"):
+                raise
+        else:
+            if view.phase == Phase.PHASE_PLAYING:
+                return saved, view.turn.round
+        saved.state = "over"
+        saved.save()
+    return None

@@ -1,0 +1,21 @@
+"""`whodunnit watch`"""
+
+import click
+
+from whodunnit.play.v1.play_pb2 import Ticket
+from whodunnit_client.cli import tables
+from whodunnit_client.cli.interface import plain_option, show
+from whodunnit_client.cli.seats import server_of
+from whodunnit_client.cli.server import Server, server_options
+
+
+@click.command(epilog="Example: whodunnit watch ID --server example.org:50051")
+@tables.game_id_argument
+@tables.invitation_option
+@plain_option
+@server_options
+def watch(game_id: str, invitation: str, plain: bool, server: Server) -> None:
+    """Follow a game as an onlooker, who sees no secret until it is over."""
+    server = server_of(game_id, server)
+    ticket = Ticket(game_id=game_id, invitation=invitation)
+    server.run(lambda client: show(client, server, ticket, plain=plain))

@@ -1,0 +1,1 @@
+"""The line-by-line interface, for pipes, screen readers and `--plain`."""

@@ -1,0 +1,90 @@
+"""Lines in and lines out. Waiting for input never holds up the news from the table."""
+
+import asyncio
+import os
+import shutil
+import sys
+import textwrap
+
+import click
+from click.exceptions import Exit
+
+from whodunnit_client.texts import harmless
+
+MAX_LINE_BYTES = 4096
+
+
+class Quit(Exit):
+    """The player asked to go, or his input ended."""
+
+
+class Console:
+    def __init__(self) -> None:
+        self.interactive = os.isatty(0)
+        self._unread = b""
+        self._ended = False
+        self._marker_shown = False
+
+    def say(self, text: str = "", *, bold: bool = False, wrap: bool = False) -> None:
+        if self._marker_shown:
+            self._marker_shown, text = False, "\n" + text
+        if wrap or sys.stdout.isatty():
+            text = "\n".join(map(self._wrapped, text.split("\n")))
+        click.echo(click.style(text, bold=True) if bold and self._styled else text)
+
+    def draw(self, lines: list[str]) -> None:
+        self.say()
+        click.echo("\n".join(lines), color=self._styled)
+
+    async def read(self, marker: str = "") -> str:
+        """Return the next line. Only a terminal shows what was typed, so elsewhere it is echoed."""
+        if marker:
+            click.echo(marker, nl=False)
+            self._marker_shown = True
+        while b"\n" not in self._unread and len(self._unread) < MAX_LINE_BYTES and not self._ended:
+            data = await self._more()
+            self._unread, self._ended = self._unread + data, not data
+        if not self._unread:
+            raise Quit
+        line, _, self._unread = self._unread.partition(b"\n")
+        typed = line.decode("utf-8-sig", "replace").strip()
+        if marker and not (self.interactive and sys.stdout.isatty()):
+            click.echo(harmless(typed))
+        self._marker_shown = False
+        return typed
+
+    def put_back(self, line: str) -> None:
+        self._unread = f"{line}\n".encode() + self._unread
+
+    def end_line(self) -> None:
+        if self._marker_shown:
+            self._marker_shown = False
+            click.echo()
+
+    @property
+    def _styled(self) -> bool:
+        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return sys.stdout.isatty() and not plain
+
+    def _wrapped(self, line: str) -> str:
+        width = max(min(shutil.get_terminal_size().columns - 1, 100), 30)
+        indent = " " * (len(line) - len(line.lstrip()))
+        return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+
+    async def _more(self) -> bytes:
+        if sys.stdin is None:
+            return b""
+        loop, readable = asyncio.get_running_loop(), asyncio.Event()
+        try:
+            loop.add_reader(0, readable.set)
+        except OSError:
+            pass  # A file cannot be waited for, and never needs to be.
+        else:
+            try:
+                await readable.wait()
+            finally:
+                loop.remove_reader(0)
+        try:
+            return os.read(0, MAX_LINE_BYTES)
+        except OSError:  # The terminal was closed.
+            return b""
