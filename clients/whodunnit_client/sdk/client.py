@@ -8,6 +8,8 @@ from typing import Any, Self, TypeVar
 
 import grpc
 
+from whodunnit.notebook.v1.notebook_pb2 import Evidence, SolveRequest, SolveResponse
+from whodunnit.notebook.v1.notebook_pb2_grpc import NotebookServiceStub
 from whodunnit.play.v1 import play_pb2 as pb
 from whodunnit.play.v1.play_pb2 import Ticket
 from whodunnit.play.v1.record_pb2 import Record
@@ -165,6 +167,11 @@ class AsyncClient:
         """Return the record: all of it once the game is over, and until then what you may see."""
         request = pb.ExportGameRequest(**_viewer(ticket))
         return (await self._link.call(lambda line: line.play.ExportGame, request)).record
+
+    async def solve(self, evidence: Evidence, *, explain: bool = False) -> SolveResponse:
+        """Return the notebook for a game of Cluedo played elsewhere, or its contradiction."""
+        request = SolveRequest(evidence=evidence, explain=explain)
+        return await self.call(lambda channel: NotebookServiceStub(channel).Solve, request)
 
     async def call(
         self, method: Callable[[grpc.aio.Channel], Callable[..., Awaitable[T]]], request: Any

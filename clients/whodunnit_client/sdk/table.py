@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 from whodunnit.board.v1.board_pb2 import Board
+from whodunnit.notebook.v1 import notebook_pb2
+from whodunnit.notebook.v1.notebook_pb2_grpc import NotebookServiceStub
 from whodunnit.play.v1.play_pb2 import GetBoardRequest, Status, Ticket, WatchRequest
 from whodunnit.play.v1.table_pb2 import Action, Event, Phase, Prompt, Reclaim, Resign, Say, View
 from whodunnit.views import answer
@@ -96,6 +98,28 @@ class AsyncTable:
             request = GetBoardRequest(**self._access)
             self._board = (await self._link.call(lambda line: line.play.GetBoard, request)).board
         return self._board
+
+    async def notebook(self, *, explain: bool = False) -> notebook_pb2.GetNotebookResponse:
+        """In Cluedo, return the exact odds of every card. `explain` adds the facts and reasons."""
+        request = notebook_pb2.GetNotebookRequest(**self._access, explain=explain)
+        return await self._link.call(
+            lambda line: NotebookServiceStub(line.channel).GetNotebook, request
+        )
+
+    async def hint(self) -> notebook_pb2.Hint:
+        """In Cluedo, return what the strongest bot would answer to your open prompt, and why."""
+        request = notebook_pb2.GetHintRequest(game_id=self.ticket.game_id, token=self.ticket.token)
+        return (
+            await self._link.call(lambda line: NotebookServiceStub(line.channel).GetHint, request)
+        ).hint
+
+    async def analysis(self) -> list[notebook_pb2.Investigation]:
+        """After a game of Cluedo, tell when each player could have known the answer."""
+        request = notebook_pb2.GetAnalysisRequest(**self._access)
+        found = await self._link.call(
+            lambda line: NotebookServiceStub(line.channel).GetAnalysis, request
+        )
+        return list(found.investigations)
 
     async def prompts(self) -> AsyncIterator[Prompt]:
         """Yield each question to you until the game is over; again if your answer was refused."""

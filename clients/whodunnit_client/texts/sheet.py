@@ -1,13 +1,14 @@
-"""A notebook as lines of plain text."""
+"""A notebook and an analysis as lines of plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from whodunnit.notebook.v1.notebook_pb2 import Evidence, Notebook, Rule
+from whodunnit.notebook.v1.notebook_pb2 import Evidence, Investigation, Notebook, Rule
+from whodunnit.play.v1.table_pb2 import View
 from whodunnit.views.cluedo import ROOMS, WEAPONS, cards_of
-from whodunnit_client.texts.notebook import clues, crime, holder_name, percent, reason, say
-from whodunnit_client.texts.words import name, the
+from whodunnit_client.texts.notebook import clues, crime, holder_name, percent, reason, say, verdict
+from whodunnit_client.texts.words import name, player, the
 
 _WIDTH = 79
 _LIKELIEST = 3
@@ -45,25 +46,47 @@ def why(card: str, notebook: Notebook, evidence: Evidence) -> Iterator[str]:
         yield say("sheet.nothing", card=the(card))
 
 
+def analysis(investigations: Sequence[Investigation], view: View) -> Iterator[str]:
+    """When each player could have known, and how his list of envelopes shrank."""
+    if not investigations:
+        return
+    yield say("analysis.answer", crime=crime(cards_of(view.cluedo.envelope)))
+    yield from (verdict(found, view) for found in investigations)
+    yield ""
+    yield say("analysis.table")
+    left = [{step.turn: step.envelopes for step in found.progress} for found in investigations]
+    now = [0] * len(left)
+    rows = [["", *(player(view, found.seat) for found in investigations)]]
+    for turn in sorted(set().union(*left)):
+        before, now = now, [known.get(turn, old) for known, old in zip(left, now, strict=True)]
+        if now != before:
+            label = say("turn", numbers=turn) if turn else say("analysis.deal")
+            rows.append([label, *map(str, now)])
+    yield from _table(rows)
+
+
 def _grid(notebook: Notebook, evidence: Evidence) -> Iterator[str]:
-    seats = [*(player.seat for player in evidence.players), 0]
-    margin = max(cell_len(name(row.card)) for row in notebook.rows)
-    heads = [holder_name(evidence, seat) for seat in seats]
-    widths = [max(cell_len(head), 3) for head in heads]
+    seats = [*(each.seat for each in evidence.players), 0]
+    marks = {0: "-", notebook.deals: say("sheet.yes")}
+    rows = [["", *(holder_name(evidence, seat) for seat in seats)]]
+    for row in notebook.rows:
+        if row.card in (WEAPONS[0], ROOMS[0]):
+            rows.append([""] * len(rows[0]))
+        counts = [row.deals[seat] for seat in seats]
+        rows.append(
+            [name(row.card), *(marks.get(n) or percent(n / notebook.deals) for n in counts)]
+        )
+    return _table(rows)
+
+
+def _table(rows: list[list[str]]) -> Iterator[str]:
+    """Labels on the left, the rest to the right. Long names are cut to fit a terminal."""
+    margin, *widths = (max(3, *map(cell_len, column)) for column in zip(*rows, strict=True))
     while margin + sum(widths) + 2 * len(widths) > _WIDTH:
         widths[widths.index(max(widths))] -= 1
-
-    def line(first: str, cells: list[str]) -> str:
+    for label, *cells in rows:
         fitted = (
             " " * (width - cell_len(cell)) + set_cell_size(cell, min(width, cell_len(cell)))
             for cell, width in zip(cells, widths, strict=True)
         )
-        return "  ".join([set_cell_size(first, margin), *fitted])
-
-    yield line("", heads)
-    marks = {0: "-", notebook.deals: say("sheet.yes")}
-    for row in notebook.rows:
-        if row.card in (WEAPONS[0], ROOMS[0]):
-            yield ""
-        counts = [row.deals[seat] for seat in seats]
-        yield line(name(row.card), [marks.get(n) or percent(n / notebook.deals) for n in counts])
+        yield "  ".join([set_cell_size(label, margin), *fitted]).rstrip()

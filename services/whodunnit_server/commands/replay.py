@@ -22,10 +22,22 @@ class Unreadable(click.ClickException):
     metavar="N",
     help="See only what this seat saw, or with 0 an onlooker.  [default: see everything]",
 )
-def replay(file: Path, seat: int | None) -> None:
+@click.option(
+    "--analyse",
+    "--analyze",
+    is_flag=True,
+    help="Tell when each player could have known the answer.",
+)
+def replay(file: Path, seat: int | None, analyse: bool) -> None:
     """Step through a game record, turn by turn. Into a pipe, it is printed whole."""
     try:
-        turns = turns_of(read_record(file), EVERYBODY if seat is None else seat)
+        record = read_record(file)
+        turns = turns_of(record, EVERYBODY if seat is None else seat)
+        if analyse:
+            from whodunnit_server.records.hindsight import hindsight  # NumPy is slow to load.
+
+            click.echo("\n".join(hindsight(record, seat or 0)))
+            return
     except RecordError as error:
         raise Unreadable(str(error)) from None
     if sys.stdin.isatty() and sys.stdout.isatty():

@@ -9,8 +9,7 @@ from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.table_pb2 import Phase, View
 from whodunnit.referee.v1 import deduction_pb2 as referee
 from whodunnit_server.games import game_for
-from whodunnit_server.orchestrator import access
-from whodunnit_server.orchestrator.games import Games, sight_of
+from whodunnit_server.orchestrator.games import Games
 from whodunnit_server.referee.deduction.case import check_length
 from whodunnit_server.referee.deduction.witness import evidence_in
 from whodunnit_server.refusal import Refusal
@@ -44,16 +43,14 @@ class Notebook:
         )
 
     async def get_hint(self, request: pb.GetHintRequest) -> pb.GetHintResponse:
-        game = self._games.get(request.game_id)
-        seat = access.player(await game.refresh(), request.token).seat
-        view, events = await sight_of(game, seat)
+        view, events = await self._games.sight(request.game_id, request.token)
         _check_assistance(view)
         if view.phase != Phase.PHASE_PLAYING:
             raise Refusal(Reason.REASON_WRONG_PHASE, "There are hints only during play.")
-        if view.prompt.seat != seat:
+        if view.prompt.seat != view.you:
             raise Refusal(Reason.REASON_NOT_YOUR_TURN, "Ask for a hint when it is your move.")
         board = await game_for(view.options).flow.board(view.options, self._games.services)
-        question = referee.AdviseRequest(seat=seat, events=events, board=board)
+        question = referee.AdviseRequest(seat=view.you, events=events, board=board)
         hint = (await self._deduction.advise(question)).hint
         return pb.GetHintResponse(hint=hint, prompt_id=view.prompt.id)
 
@@ -67,6 +64,7 @@ class Notebook:
 
     async def solve(self, request: pb.SolveRequest) -> pb.SolveResponse:
         check_length(len(request.evidence.observations))
+        self._games.limits.solves.spend(self._games.limits.client())
         async with self._one_at_a_time:
             return await self._deduce(request)
 

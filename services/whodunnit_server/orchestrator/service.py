@@ -8,12 +8,14 @@ from whodunnit.bank.v1 import bank_pb2
 from whodunnit.dealer.v1 import dealer_pb2
 from whodunnit.lease.v1 import lease_pb2
 from whodunnit.movement.v1 import movement_pb2
+from whodunnit.notebook.v1 import notebook_pb2
 from whodunnit.play.v1 import play_pb2
-from whodunnit.referee.v1 import referee_pb2
+from whodunnit.referee.v1 import deduction_pb2, referee_pb2
 from whodunnit_server.engine.services import Services
 from whodunnit_server.orchestrator.games import Games
 from whodunnit_server.orchestrator.leases import Leases
 from whodunnit_server.orchestrator.limits import Limits
+from whodunnit_server.orchestrator.notebook import Notebook
 from whodunnit_server.orchestrator.play import Play
 from whodunnit_server.orchestrator.seating import Seating
 from whodunnit_server.orchestrator.streams import Streams
@@ -63,8 +65,16 @@ async def serve(settings: Settings) -> AsyncIterator[Service]:
             leases.drain()
 
         play = Play(games, seating, streams)
+        # A connection of its own, so that a slow notebook is never taken for an outage.
+        solver = Remote(settings, settings.referee_address)
+        stack.push_async_callback(solver.close)
+        deduction = solver.stub(deduction_pb2.DESCRIPTOR.services_by_name["DeductionService"])
+        notebook = Notebook(games, deduction)
         yield Service(
-            public=[Endpoint(play_pb2.DESCRIPTOR.services_by_name["PlayService"], play)],
+            public=[
+                Endpoint(play_pb2.DESCRIPTOR.services_by_name["PlayService"], play),
+                Endpoint(notebook_pb2.DESCRIPTOR.services_by_name["NotebookService"], notebook),
+            ],
             internal=[Endpoint(lease_pb2.DESCRIPTOR.services_by_name["LeaseService"], leases)],
             drain=drain,
             check=redis.trouble,

@@ -5,6 +5,7 @@ import pickle
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from random import Random
 
 from google.protobuf.message import Message
@@ -26,7 +27,9 @@ def think(name: str, data: bytes) -> Message:
     if name == "AdviseRequest":
         return pb.AdviseResponse(hint=hint_for(pb.AdviseRequest.FromString(data)))
     if name == "AnalyseRequest":
-        return pb.AnalyseResponse(investigations=analyse(pb.AnalyseRequest.FromString(data).entries))
+        return pb.AnalyseResponse(
+            investigations=analyse(pb.AnalyseRequest.FromString(data).entries)
+        )
     question = pb.DeduceRequest.FromString(data).question
     return pb.DeduceResponse(answer=deduce(Case(question.evidence), explain=question.explain))
 
@@ -49,22 +52,23 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(5)  # Games in progress go first.
     use_language("en")
-    while sys.stdin.buffer.peek(1):
-        outcome: bytes | Exception
-        try:
-            outcome = think(*pickle.load(sys.stdin.buffer)).SerializeToString()
-        except Refusal as refusal:
-            outcome = Refusal(refusal.reason, refusal.message)
-        except Exception as error:
-            # The error's own text may name a card.
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            outcome = RuntimeError(f"{type(error).__name__} at {frame.filename}:{frame.lineno}")
-        data = pickle.dumps(outcome)
-        try:
+    with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError):  # The referee is gone.
+        while True:
+            data = pickle.dumps(_outcome(*pickle.load(sys.stdin.buffer)))
             sys.stdout.buffer.write(len(data).to_bytes(4) + data)
             sys.stdout.buffer.flush()
-        except BrokenPipeError:
-            os._exit(0)
+    os._exit(0)
+
+
+def _outcome(name: str, data: bytes) -> bytes | Exception:
+    try:
+        return think(name, data).SerializeToString()
+    except Refusal as refusal:
+        return Refusal(refusal.reason, refusal.message)
+    except Exception as error:
+        # The error's own text may name a card.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        return RuntimeError(f"{type(error).__name__} at {frame.filename}:{frame.lineno}")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,114 @@
+"""NotebookService on a real cluster."""
+
+import pytest
+
+from tests.support.api import onlooker
+from whodunnit import views
+from whodunnit.notebook.v1 import notebook_pb2 as pb
+from whodunnit.notebook.v1.notebook_pb2_grpc import NotebookServiceStub
+from whodunnit.play.v1.play_pb2 import Ticket
+from whodunnit.views.cluedo import CARDS, cards_of, hand_of
+from whodunnit_client import AsyncClient, Refused
+
+PLAYERS = [{"seat": 4, "name": "Ann"}, {"seat": 9, "name": "Bob"}, {"seat": 2, "name": "Cy"}]
+CRIME = {"suspect": "plum", "weapon": "rope", "room": "hall"}
+
+
+@pytest.fixture
+async def client(cluster):
+    async with AsyncClient(cluster.address) as client:
+        yield client
+
+
+async def refusal(call):
+    with pytest.raises(Refused) as caught:
+        await call
+    return caught.value.reason
+
+
+def ticks(notebook, holder):
+    return [row.card for row in notebook.rows if row.deals[holder] == notebook.deals]
+
+
+async def test_a_notebook_holds_what_its_viewer_saw_and_no_more(api, client):
+    tickets = await api.table(3, seed="notebook")
+    refuter, prompt = await api.play_until(tickets, "show")
+    waiting = await client.open(tickets[1]).notebook()
+    assert waiting.evidence.observations[-1].suggestion.refuter == refuter.seat
+    card = prompt.cluedo.cards[0]
+    await api.act(refuter, views.answer(prompt, "show", card=card), prompt.id)
+    suggester = (await api.view(refuter)).cluedo.suggestion.seat
+
+    for seat, ticket in {**tickets, 0: onlooker(refuter)}.items():
+        found = await client.open(ticket).notebook(explain=True)
+        hand = hand_of(await api.view(ticket), seat)
+        assert list(found.evidence.my_cards) == hand
+        assert ticks(found.notebook, seat) == hand
+        saw = seat in (suggester, refuter.seat)
+        assert found.evidence.observations[-1].suggestion.shown == (card if saw else "")
+        if seat == suggester:
+            (fact,) = [fact for fact in found.notebook.facts if fact.card == card]
+            assert (fact.holder, fact.held, fact.rule) == (refuter.seat, True, pb.RULE_SHOWN)
+
+    ticket = tickets[suggester]
+    then = pb.GetNotebookRequest(game_id=ticket.game_id, token=ticket.token, position=waiting.position)
+    earlier = await client.call(lambda channel: NotebookServiceStub(channel).GetNotebook, then)
+    assert not earlier.evidence.observations[-1].suggestion.shown
+
+
+async def test_hints_play_a_whole_game_and_the_analysis_follows(api, client):
+    tickets = await api.table(2, seed="hints", cluedo={"dice": 2})
+    assert await refusal(client.open(tickets[1]).analysis()) == "WRONG_PHASE"
+    assert await refusal(client.open(tickets[2]).hint()) == "NOT_YOUR_TURN"
+    motives = set()
+    while not (view := await api.view(tickets[1])).HasField("outcome"):
+        ticket = tickets[view.prompt.seat]
+        hint = await client.open(ticket).hint()
+        assert hint.sentence.endswith(".")
+        motives.add(hint.motive)
+        await api.act(ticket, hint.action, view.prompt.id)
+    assert {pb.MOTIVE_BEST_ROOM, pb.MOTIVE_BEST_QUESTION, pb.MOTIVE_TOO_EARLY} <= motives
+    assert await refusal(client.open(tickets[1]).hint()) == "WRONG_PHASE"
+
+    analysis = await client.open(onlooker(tickets[1])).analysis()
+    assert [found.seat for found in analysis] == [1, 2]
+    assert max(found.accused_on_turn for found in analysis) == view.turn.number
+    notebook = (await client.open(tickets[view.turn.seat]).notebook()).notebook
+    assert ticks(notebook, 0) == list(cards_of(view.cluedo.envelope))
+
+
+async def test_a_table_without_assistance_opens_the_notebook_only_after_the_game(api, client):
+    tickets = await api.table(2, no_assistance=True)
+    table = client.open(tickets[1])
+    for call in (table.notebook, table.hint, client.open(onlooker(tickets[1])).notebook):
+        assert await refusal(call()) == "TURNED_OFF"
+    await api.act(tickets[2], {"resign": {}})
+    assert len(ticks((await table.notebook()).notebook, 1)) == 9
+
+
+async def test_who_may_not_ask(api, client):
+    host = await api.create(private=True)
+    assert await refusal(client.open(host).notebook()) == "WRONG_PHASE"
+    assert await refusal(client.watch(host.game_id).notebook()) == "BAD_INVITATION"
+    assert await refusal(client.open(onlooker(host)).hint()) == "BAD_TOKEN"
+    forged = Ticket(game_id=host.game_id, token="1.guess")
+    assert await refusal(client.open(forged).notebook()) == "BAD_TOKEN"
+    robbery = await api.table(3, game="diamond_city")
+    assert await refusal(client.open(robbery[1]).notebook()) == "BAD_REQUEST"
+
+
+async def test_evidence_of_no_game_is_solved_or_refuted_or_refused(client):
+    evidence = pb.Evidence(players=PLAYERS, me=9, my_cards=CARDS[:2] + CARDS[6:8] + CARDS[12:14])
+    evidence.observations.add(suggestion={"suggester": 9, "cards": CRIME})
+    notebook = (await client.solve(evidence)).notebook
+    assert (notebook.deals, notebook.envelopes, notebook.facts) == (924, 1, [])
+
+    evidence.observations.add(reveal={"card": "rope", "holder": 4})
+    assert (await client.solve(evidence)).contradiction.sentence == (
+        "Turn 2 cannot be true. It clashes with turn 1: Ann passed on the rope on turn 1; "
+        "Ann turned out to hold the rope on turn 2."
+    )
+    evidence.observations.add(reveal={"card": "poison"})
+    assert await refusal(client.solve(evidence)) == "BAD_REQUEST"
+    evidence.observations.extend([pb.Observation()] * 5000)
+    assert await refusal(client.solve(evidence)) == "LIMIT_REACHED"
