@@ -1,6 +1,7 @@
 """gRPC's options and credentials, for both ends of a connection."""
 
 import ssl
+from contextlib import suppress
 from pathlib import Path
 
 import grpc
@@ -72,9 +73,25 @@ def server_credentials(settings: Settings, *, public: bool) -> grpc.ServerCreden
     ca = None if public else settings.mtls_ca_file
     if not (key and cert):
         return None
-    return grpc.ssl_server_credentials(
-        [_key_pair(key, cert)], _authority(ca) if ca else None, require_client_auth=bool(ca)
-    )
+    def stamp() -> list[int]:
+        return [path.stat().st_mtime_ns for path in (key, cert, ca) if path]
+
+    def load() -> grpc.ServerCertificateConfiguration:
+        authority = _authority(ca) if ca else None
+        return grpc.ssl_server_certificate_configuration([_key_pair(key, cert)], authority)
+
+    def renewed() -> grpc.ServerCertificateConfiguration | None:
+        """Runs before each handshake. Files that are half written leave the old ones in use."""
+        nonlocal loaded
+        with suppress(OSError, SettingsError):
+            if (found := stamp()) != loaded:
+                configuration = load()
+                loaded = found
+                return configuration
+        return None
+
+    loaded = stamp()
+    return grpc.dynamic_ssl_server_credentials(load(), renewed, bool(ca))
 
 
 # gRPC reports a bad certificate as a port that it cannot bind, so `ssl` reads the files first.
