@@ -118,8 +118,6 @@ class LocalCluster:
                 addresses = [replica.address("internal_port") for replica in self.replicas[name]]
                 vacant = "" if addresses else f"{LOOPBACK}:{self._ports.any()}"
                 self._set(**{address_setting(name): vacant or ",".join(addresses)})
-        if self.replicas["orchestrator"]:
-            self._set(orchestrator_address=self.address)
 
     def _replica(self, name: str, index: int) -> Replica:
         ports = {"internal_port": self._ports.any(), "health_port": self._ports.any()}

@@ -29,7 +29,8 @@ class Kind:
 def _is_address(text: str) -> bool:
     if text.startswith("dns:"):
         return True
-    ports = [re.fullmatch(r"(?:[\w.-]+|\[[\da-fA-F:]+\]):(\d+)", part) for part in text.split(",")]
+    host = r"\d+(?:\.\d+){3}" if "," in text else r"[\w.-]+|\[[\da-fA-F:]+\]"
+    ports = [re.fullmatch(rf"(?:{host}):(\d+)", part) for part in text.split(",")]
     return all(port and 0 < int(port[1]) < 2**16 for port in ports)
 
 
@@ -79,7 +80,6 @@ class Settings:
     trusted_proxies: Networks = ""
 
     # Where the others are
-    orchestrator_address: Address = "127.0.0.1:50051"
     orchestrator_internal_address: Address = "127.0.0.1:50052"
     dealer_address: Address = "127.0.0.1:50053"
     movement_address: Address = "127.0.0.1:50054"

@@ -73,6 +73,7 @@ def server_credentials(settings: Settings, *, public: bool) -> grpc.ServerCreden
     ca = None if public else settings.mtls_ca_file
     if not (key and cert):
         return None
+
     def stamp() -> list[int]:
         return [path.stat().st_mtime_ns for path in (key, cert, ca) if path]
 
