@@ -17,6 +17,7 @@ def private_cluster(*, web: bool = False) -> Iterator[Cluster]:
     cluster = LocalCluster(
         allow_chosen_seeds=True,
         replicas={"gateway": int(web)},
+        env={"WHODUNNIT_TLS_CERT_FILE": "", "WHODUNNIT_TLS_KEY_FILE": ""},  # it is on loopback
         say=lambda message: click.echo(message, err=True),
     )
     with plain_errors(), cluster:
