@@ -16,8 +16,8 @@ from whodunnit_server.records.audit import audit
 
 @pytest.fixture(scope="module")
 def own_cluster(tmp_path_factory):
-    replicas = {"bots": 2, "bank": 0}
-    with Cluster(tmp_path_factory.mktemp("bots"), replicas=replicas, bot_lease_seconds=2) as cluster:
+    folder = tmp_path_factory.mktemp("bots")
+    with Cluster(folder, replicas={"bots": 2}, bot_lease_seconds=2) as cluster:
         yield cluster
 
 

@@ -51,7 +51,9 @@ async def test_a_notebook_holds_what_its_viewer_saw_and_no_more(api, client):
             assert (fact.holder, fact.held, fact.rule) == (refuter.seat, True, pb.RULE_SHOWN)
 
     ticket = tickets[suggester]
-    then = pb.GetNotebookRequest(game_id=ticket.game_id, token=ticket.token, position=waiting.position)
+    then = pb.GetNotebookRequest(
+        game_id=ticket.game_id, token=ticket.token, position=waiting.position
+    )
     earlier = await client.call(lambda channel: NotebookServiceStub(channel).GetNotebook, then)
     assert not earlier.evidence.observations[-1].suggestion.shown
 
