@@ -7,7 +7,9 @@ import click
 
 from whodunnit.notebook.v1.notebook_pb2 import Contradiction, Notebook
 from whodunnit.views.cluedo import cards_of
-from whodunnit_client.texts.notebook import clash
+from whodunnit_client.cli.language import language_option
+from whodunnit_client.errors import WhodunnitError
+from whodunnit_client.texts.notebook import clash, say
 from whodunnit_client.texts.sheet import sheet, why
 from whodunnit_client.texts.words import harmless
 from whodunnit_server.notebook_file import MAX_BYTES, NotesError, read_notes
@@ -17,14 +19,11 @@ from whodunnit_server.referee.deduction.case import Case
 from whodunnit_server.refusal import Refusal
 
 
-class Unreadable(click.ClickException):
-    exit_code = 2
-
-
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--why", "card", metavar="CARD", help="Explain all that is certain about one card.")
 @click.option("--json", "as_json", is_flag=True, help="Print the counts and reasons as JSON.")
+@language_option
 def deduce(file: BinaryIO, card: str | None, as_json: bool) -> None:
     """Work out the exact notebook for a game of Cluedo at a real table.
 
@@ -51,7 +50,7 @@ def deduce(file: BinaryIO, card: str | None, as_json: bool) -> None:
         notes = read_notes(file.read(MAX_BYTES + 1))
         case = notes.case()
     except (NotesError, Refusal, OSError) as error:
-        raise Unreadable(harmless(f"{getattr(file, 'name', '-')}: {error}")) from None
+        raise WhodunnitError(harmless(f"{getattr(file, 'name', '-')}: {error}")) from None
 
     result = notebook.deduce(case, explain=True)
     if result.HasField("contradiction"):
@@ -61,7 +60,7 @@ def deduce(file: BinaryIO, card: str | None, as_json: bool) -> None:
         else:
             click.echo(clash(found, case.evidence))
             for index in (*found.clashes_with, found.observation):
-                click.echo(f"  Turn {index + 1} is at {notes.places[index]}.")
+                click.echo(f"  {say('turn', numbers=index + 1)}: {notes.places[index]}")
         raise SystemExit(1)
     if as_json:
         click.echo(json.dumps(_notebook_json(result.notebook, case), indent=2))

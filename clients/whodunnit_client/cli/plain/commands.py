@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from whodunnit.play.v1.table_pb2 import Phase, View
 from whodunnit.views import seat_of
 from whodunnit_client.cli.names import Choice, matching
+from whodunnit_client.cli.plain import notebook
 from whodunnit_client.cli.plain.console import Quit
 from whodunnit_client.cli.plain.questions import Questions
 from whodunnit_client.errors import WhodunnitError
@@ -34,6 +35,7 @@ def commands_for(view: View) -> list[Command]:
     playing = seated and not lobby
     may_resign = playing and not seat_of(view, view.you).resigned
     money = playing and bool(view.bank or any(seat.money for seat in view.seats))
+    assisted = not lobby and view.options.HasField("cluedo") and not view.options.no_assistance
     offered = [
         (hosting, Command("start", _("start"), _("start the game"), _start)),
         (hosting, Command("bot", _("bot"), _("seat a bot: easy, normal or hard"), _bot)),
@@ -42,6 +44,14 @@ def commands_for(view: View) -> list[Command]:
         (not lobby, Command("board", _("board"), _("draw the board"), _board)),
         (True, Command("table", _("table"), _("who is where, and what you hold"), _table)),
         (not lobby, Command("notes", _("notes"), _("what you have seen so far"), _notes)),
+        (
+            assisted,
+            Command("notebook", _("notebook"), _("the odds; add a card to ask why"), notebook.show),
+        ),
+        (
+            assisted and seated,
+            Command("hint", _("hint"), _("what the best bot would do"), notebook.hint),
+        ),
         (money, Command("statement", _("statement"), _("your statement of account"), _statement)),
         (seated, Command("say", _("say"), _("talk to the table"), _say)),
         (playing, Command("brief", _("brief"), _("turn the board at each move off or on"), _brief)),
