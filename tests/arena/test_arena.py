@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 from dataclasses import replace
+from importlib.resources import files
 
 import pytest
 from click.testing import CliRunner
@@ -126,12 +127,28 @@ def test_a_bot_that_breaks_the_rules_is_named(guest):
     assert all(words in result.stderr for words in ("guest failed", "'s/0'", "You cannot move"))
 
 
+def test_a_board_file_is_played_on_and_a_bad_one_is_named(tmp_path):
+    town, path = files("whodunnit_server.movement") / "town.toml", tmp_path / "own.toml"
+    line = "--game diamond-city --bots sleuth,random --games 1 --seed 1"
+    path.write_text(town.read_text(encoding="utf-8"), encoding="utf-16", newline="\r\n")
+    assert summary(f"{line} --board {path}") == summary(line)
+    path.write_text("streets = 1")
+    result = run(f"{line} --board {path}")
+    assert (result.exit_code, f"{path}: " in result.stderr) == (2, True)
+
+
+def test_a_game_that_reaches_the_round_limit_is_a_draw():
+    result = summary("--bots pencil,pencil --games 2 --seed 1 --round-limit 1")
+    assert (result["draws"], result["wins_by_position"]) == (2, [0, 0])
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("--bots pencil", "2 to 6 names"),
         ("--bots pencil,,pencil", "2 to 6 names"),
         ("--bots pencil,sherlock", "There is no bot 'sherlock'"),
+        ("--game diamond-city --bots random,random --dice 2", "has no --dice"),
         ("--bots pencil,pencil --games 0", "--games"),
         ("--bots pencil,pencil --game chess", "cluedo"),
     ],

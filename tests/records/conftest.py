@@ -3,8 +3,10 @@ from click.testing import CliRunner
 
 from tests.support.tabletop import now, record_of
 from whodunnit.play.v1.table_pb2 import Options
+from whodunnit_client.cli.group import LazyGroup
 from whodunnit_client.record_file import record_text
 from whodunnit_server.arena.match import play
+from whodunnit_server.commands import COMMANDS
 
 
 @pytest.fixture(scope="package")
@@ -25,6 +27,7 @@ def run(tmp_path, monkeypatch):
     def run(command, content, *args):
         path = tmp_path / "game.json"
         path.write_bytes(content if isinstance(content, bytes) else record_text(content).encode())
-        return CliRunner().invoke(command, [str(path), *args], catch_exceptions=False)
+        line = [command.name, str(path), *args]
+        return CliRunner().invoke(LazyGroup(lazy=COMMANDS), line, catch_exceptions=False)
 
     return run

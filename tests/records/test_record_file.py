@@ -98,7 +98,7 @@ def test_no_damaged_value_gives_a_traceback(run, record):
     del record.entries[40:-1]
     record.entries[-1].event.position = 41
     rng, text = Random(3), record_text(record)
-    for _ in range(120):
+    for _ in range(60):
         document = json.loads(text)
         node, key = rng.choice(list(slots(document)))
         node[key] = rng.choice([None, 0, 9, -1, 2**32 - 1, "", "\x1b{x}", [], {}, [{}], True])

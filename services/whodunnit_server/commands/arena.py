@@ -5,11 +5,14 @@ import json
 import secrets
 import sys
 from concurrent.futures import BrokenExecutor
+from pathlib import Path
 from typing import Any
 
 import click
 
+from whodunnit.play.v1.errors_pb2 import REASON_BAD_BOARD
 from whodunnit.play.v1.table_pb2 import Options, Player
+from whodunnit_client.cli.tables import house_rule_options, options_from
 from whodunnit_server.arena.match import BotError
 from whodunnit_server.arena.series import cores, play_series
 from whodunnit_server.arena.standings import as_text, standings
@@ -19,15 +22,18 @@ from whodunnit_server.tabletop import start_game
 
 
 @click.command()
-@click.option("--game", type=click.Choice(list(GAMES), case_sensitive=False), default="cluedo")
+@click.option(
+    "--game",
+    type=click.Choice(list(GAMES), case_sensitive=False),
+    default="cluedo",
+    show_default=True,
+)
 @click.option("--bots", required=True, metavar="A,B,...", help="A bot or level for each seat.")
 @click.option("--games", type=click.IntRange(1, 10**6), default=100, show_default=True)
 @click.option("--seed", help="The same seed gives the same result.  [default: random]")
 @click.option("--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one per core]")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option("--dice", type=click.IntRange(1, 2))
-@click.option("--no-revisits", is_flag=True)
-@click.option("--summoned-may-suggest", is_flag=True)
+@house_rule_options
 def arena(
     game: str,
     bots: str,
@@ -38,11 +44,11 @@ def arena(
     **rules: Any,
 ) -> None:
     """Let bots play each other, with their seats rotated, and count their wins."""
-    arms: dict[str, Any] = {GAMES[game].field: {key: on for key, on in rules.items() if on}}
-    options = Options(**arms)
+    options = options_from(game, **rules)
     names = [name.strip().lower() for name in bots.split(",")]
-    seed = secrets.token_hex(4) if seed is None else seed
-    _check(game, options, names)
+    # A terminal may hand over bytes that are not UTF-8.
+    seed = secrets.token_hex(4) if seed is None else seed.encode(errors="replace").decode()
+    _check(game, options, names, rules["board"])
 
     series = play_series(options, names, seed, games, jobs or cores())
     hidden = not sys.stderr.isatty()
@@ -56,7 +62,7 @@ def arena(
     click.echo(json.dumps(summary, indent=2) if as_json else "\n".join(as_text(summary)))
 
 
-def _check(game: str, options: Options, bots: list[str]) -> None:
+def _check(game: str, options: Options, bots: list[str], board: Path | None) -> None:
     players = GAMES[game].players
     if len(bots) not in players or not all(bots):
         raise click.UsageError(
@@ -66,4 +72,5 @@ def _check(game: str, options: Options, bots: list[str]) -> None:
     try:
         asyncio.run(start_game(options, [Player(bot=bot) for bot in bots], "trial"))
     except Refusal as refusal:
-        raise click.UsageError(refusal.message) from None
+        where = f"{board}: " if refusal.reason == REASON_BAD_BOARD else ""
+        raise click.UsageError(where + refusal.message) from None

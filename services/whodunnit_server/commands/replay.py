@@ -6,12 +6,9 @@ from pathlib import Path
 import click
 
 from whodunnit.views import EVERYBODY
-from whodunnit_client.record_file import RecordError, read_record
+from whodunnit_client.cli.language import language_option
+from whodunnit_client.record_file import read_record
 from whodunnit_client.replay import step_through, turns_of
-
-
-class Unreadable(click.ClickException):
-    exit_code = 2
 
 
 @click.command()
@@ -28,18 +25,16 @@ class Unreadable(click.ClickException):
     is_flag=True,
     help="Tell when each player could have known the answer.",
 )
+@language_option
 def replay(file: Path, seat: int | None, analyse: bool) -> None:
     """Step through a game record, turn by turn. Into a pipe, it is printed whole."""
-    try:
-        record = read_record(file)
-        turns = turns_of(record, EVERYBODY if seat is None else seat)
-        if analyse:
-            from whodunnit_server.records.hindsight import hindsight  # NumPy is slow to load.
+    record = read_record(file)
+    turns = turns_of(record, EVERYBODY if seat is None else seat)
+    if analyse:
+        from whodunnit_server.records.hindsight import hindsight  # NumPy is slow to load.
 
-            click.echo("\n".join(hindsight(record, seat or 0)))
-            return
-    except RecordError as error:
-        raise Unreadable(str(error)) from None
+        click.echo("\n".join(hindsight(record, seat or 0)))
+        return
     if sys.stdin.isatty() and sys.stdout.isatty():
         step_through(turns)
     else:

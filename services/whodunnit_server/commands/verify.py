@@ -8,12 +8,8 @@ import click
 
 from whodunnit import views
 from whodunnit.play.v1.table_pb2 import View
-from whodunnit_client.record_file import RecordError, read_record
-from whodunnit_server.records.audit import Flaw, OtherRules, audit
-
-
-class Unreadable(click.ClickException):
-    exit_code = 2
+from whodunnit_client.record_file import read_record
+from whodunnit_server.records.audit import Flaw, audit
 
 
 @click.command()
@@ -26,8 +22,6 @@ def verify(file: Path) -> None:
     """
     try:
         view = asyncio.run(audit(read_record(file)))
-    except (RecordError, OtherRules) as error:
-        raise Unreadable(str(error)) from None
     except Flaw as flaw:
         raise click.ClickException(f"The record does not verify. {flaw}") from None
     click.echo("\n".join(_findings(view)))

@@ -7,6 +7,7 @@ from hashlib import sha256
 from whodunnit.dealer.v1.dealer_pb2 import NewSeedResponse
 from whodunnit.play.v1.record_pb2 import Entry, Record
 from whodunnit.play.v1.table_pb2 import View
+from whodunnit_client.record_file import RecordError
 from whodunnit_server.engine.commands import execute
 from whodunnit_server.engine.lobby import open_table
 from whodunnit_server.engine.table import Table
@@ -22,10 +23,6 @@ class Flaw(Exception):
     def __init__(self, entries: Sequence[Entry], index: int, fault: str) -> None:
         super().__init__(f"Event {index + 1} ({_kind(entries[index])}): {fault}")
         self.position = index + 1
-
-
-class OtherRules(Exception):
-    """The game was played by rules that this release does not have."""
 
 
 async def audit(record: Record) -> View:
@@ -61,7 +58,7 @@ async def _open(entries: Sequence[Entry]) -> Table:
     try:
         game = game_for(created.options)
         if created.rules_version > game.rules_version:
-            raise OtherRules(
+            raise RecordError(
                 f"The game was played by version {created.rules_version} of the rules, and this "
                 f"release has version {game.rules_version}. Upgrade Whodunnit."
             )
