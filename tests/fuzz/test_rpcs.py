@@ -9,10 +9,12 @@ import pytest
 from tests.support import fuzz
 from tests.support.api import connect
 from tests.support.cluster import Cluster
+from whodunnit.notebook.v1.notebook_pb2 import DESCRIPTOR as NOTEBOOK
 from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit.views.cluedo import CARDS, ROOMS, SUSPECTS, WEAPONS
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 60))
-SERVICES = [pb.DESCRIPTOR.services_by_name["PlayService"]]
+SERVICES = [*pb.DESCRIPTOR.services_by_name.values(), *NOTEBOOK.services_by_name.values()]
 METHODS = [method for service in SERVICES for method in service.methods]
 FAULTS = ("INTERNAL", "UNKNOWN", "UNAVAILABLE", "DEADLINE_EXCEEDED", "UNIMPLEMENTED")
 
@@ -62,6 +64,7 @@ async def test_fuzzed_requests(cluster, method):
             ticket = rng.choice(tickets)
             known = {"game_id": [ticket.game_id], "token": [ticket.token], "request_id": [""]}
             known |= {"after": [0, 1], "stamp": [0], "prompt_id": [1], "turn_seconds": [0]}
+            known |= {"suspect": SUSPECTS, "weapon": WEAPONS, "room": ROOMS, "card": CARDS}
             requests = [fuzz.message(method.input_type, rng, known)]
             if method.client_streaming and rng.random() < 0.7:
                 watch = pb.WatchRequest(game_id=ticket.game_id, token=ticket.token)

@@ -11,6 +11,7 @@ from tests.secrecy import twins
 from tests.support.api import connect, onlooker, seat, viewer
 from whodunnit import views
 from whodunnit.dealer.v1.dealer_pb2 import DESCRIPTOR
+from whodunnit.notebook.v1 import notebook_pb2 as nb
 from whodunnit.play.v1 import play_pb2 as pb
 from whodunnit.play.v1.table_pb2 import Action, Player
 from whodunnit.views.cluedo import CARDS
@@ -74,6 +75,9 @@ async def look_around(api, me):
         "export": api.ExportGame(pb.ExportGameRequest(**viewer(me))),
         "board": api.GetBoard(pb.GetBoardRequest(**viewer(me))),
         "statement": api.GetStatement(pb.GetStatementRequest(**seat(me))),
+        "notebook": api.notebook.GetNotebook(nb.GetNotebookRequest(**seat(me), explain=True)),
+        "hint": api.notebook.GetHint(nb.GetHintRequest(**seat(me))),
+        "analysis": api.notebook.GetAnalysis(nb.GetAnalysisRequest(**viewer(me))),
         "rematch": api.Rematch(pb.RematchRequest(**seat(me))),
     }
     for index, action in enumerate(illegal_actions(view)):

@@ -11,6 +11,7 @@ from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 
 from whodunnit import views
+from whodunnit.notebook.v1.notebook_pb2_grpc import NotebookServiceStub
 from whodunnit.play.v1 import play_pb2 as pb
 from whodunnit.play.v1.play_pb2_grpc import PlayServiceStub
 from whodunnit.play.v1.table_pb2 import Action, Options, Player
@@ -61,6 +62,10 @@ async def connect(address):
 
 
 class Api(PlayServiceStub):
+    def __init__(self, channel):
+        super().__init__(channel)
+        self.notebook = NotebookServiceStub(channel)
+
     async def create(self, *, name="Ann", pawn="", bots=(), seed="", game="cluedo", **options):
         request = pb.CreateGameRequest(
             options=Options(**{game: {}, **options}),
