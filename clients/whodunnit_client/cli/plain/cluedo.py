@@ -50,7 +50,9 @@ def _draw_room(canvas: Canvas, room: Square, pawns: list[tuple[str, str]], reach
     canvas.fill(room.cells, "░░░")
     title = (f"*{name(room.id)}*", "cyan") if reachable else (f" {name(room.id)} ", "")
     passage = [(f" ~{name(room.passage)} ", "")] if room.passage else []
-    canvas.label(room.cells, [[title], [(f"{mark} ", colour) for mark, colour in pawns], passage])
+    door_rows = {door.inside.y for door in room.doors}
+    floor = [cell for cell in room.cells if cell.y not in door_rows]
+    canvas.label(floor, [[title], [(f"{mark} ", colour) for mark, colour in pawns], passage])
     for door in room.doors:
         canvas.fill([door.inside], "D")
 
