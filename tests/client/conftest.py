@@ -1,6 +1,7 @@
-"""A real gRPC server whose every message the test chooses, for faults that a cluster hides."""
+"""Among these, a real gRPC server whose every message the test chooses, to script faults."""
 
 import asyncio
+import socket
 
 import grpc
 import pytest
@@ -78,3 +79,26 @@ async def puppet():
     await puppet.start()
     yield puppet
     await puppet.server.stop(None)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """One home folder for every command of a test, in English and in plain mode."""
+    monkeypatch.setenv("WHODUNNIT_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("WHODUNNIT_LANG", "en")
+    monkeypatch.setenv("WHODUNNIT_PLAIN", "1")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def server(home, cluster, monkeypatch):
+    monkeypatch.setenv("WHODUNNIT_SERVER", cluster.address)
+    return cluster.address
+
+
+@pytest.fixture
+def dead_address():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{reserved.getsockname()[1]}"

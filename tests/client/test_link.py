@@ -1,19 +1,11 @@
 """Calls: retries, refusals and addresses."""
 
 import os
-import socket
 
 import pytest
 from grpc import StatusCode
 
 from whodunnit_client import AsyncClient, Refused, Unreachable, WhodunnitError, options_for
-
-
-@pytest.fixture
-def dead_address():
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{reserved.getsockname()[1]}"
 
 
 async def test_a_retry_repeats_the_request_exactly(puppet):

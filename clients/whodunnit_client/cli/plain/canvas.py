@@ -32,10 +32,10 @@ class Canvas:
         rows = sorted({cell.y for cell in cells})
         for y, pieces in zip(rows[max(0, (len(rows) - len(lines)) // 2) :], lines, strict=False):
             columns = [cell.x for cell in cells if cell.y == y]
-            length = sum(len(text) for text, _ in pieces)
-            x = max(0, ((min(columns) + max(columns) + 1) * CELL - length) // 2)
+            left, right = min(columns) * CELL, (max(columns) + 1) * CELL
+            x = max(left, (left + right - sum(len(text) for text, _ in pieces)) // 2)
             for text, colour in pieces:
-                self._write(y, x, text, colour)
+                self._write(y, x, text[: max(0, right - x)], colour)
                 x += len(text)
 
     def lines(self) -> list[str]:

@@ -31,14 +31,20 @@ def draw(scene: Scene) -> list[str]:
     for square in scene.board.squares:
         mark, colour = _mark(view, square)
         if square.id in view.prompt.diamond_city.squares:
-            mark, colour = "*" if mark == "·" else f"*{mark[1]}*", "cyan"
+            letter = mark[1] if mark.startswith("[") else mark[0]
+            mark, colour = "*" if mark == "·" else f"*{letter}*", "cyan"
         canvas.fill(square.cells, mark, colour)
     return [
         *canvas.lines(),
-        _("* within reach   @ you   (2) seat 2   <X> the way into a place"),
+        "  ".join(f"{_sign(place)} {name(place)}" for place in PLACES),
+        _("* within reach   (@) you   (2) the player in seat 2"),
         _("[?] face-down tile   [s] suspect   [!] the robber   [ ] empty site"),
         *_face(view),
     ]
+
+
+def _sign(place: str) -> str:
+    return name(place)[:3].upper()
 
 
 def _mark(view: View, square: Square) -> tuple[str, str]:
@@ -47,7 +53,7 @@ def _mark(view: View, square: Square) -> tuple[str, str]:
             mark = "(@)" if each.seat == view.you else f"({each.seat})"
             return mark, colour_of(seat_of(view, each.seat).pawn)
     if square.kind == SquareKind.SQUARE_KIND_PLACE:
-        return f"<{name(square.id)[0]}>", ""
+        return _sign(square.id), "green"
     if square.kind != SquareKind.SQUARE_KIND_SITE:
         return "·", ""
     tile = tile_at(view, square.id)

@@ -1,0 +1,126 @@
+"""People at the prompt."""
+
+import re
+import signal
+from contextlib import suppress
+from pathlib import Path
+
+from tests.support.terminal import Terminal, whodunnit
+from whodunnit_client import Client
+from whodunnit_client.cli.seats import saved_seats
+
+# With this seed the first roll of two dice reaches the lounge, and a bot holds the rope.
+SEEDED = "play", "cluedo", "--seed", "1", "--dice", "2", "--level", "easy"
+
+
+def typed(*lines):
+    return "".join(f"{line}\n" for line in lines)
+
+
+def test_a_turn_with_mistakes_and_a_cancelled_accusation(server):
+    lines = ["rol", "h1", "b", "LOUN", "plum with the rope", "notes"]
+    lines += ["accuse", "", "", "", "no", "accuse green", "cancel", "say hi", "quit"]
+    told = whodunnit(*SEEDED, typed=typed(*lines))
+    for expected in (
+        "*lounge*",
+        "“h1” is not on offer",
+        "Do you mean toward the ballroom or toward the billiard room?",
+        "You suggest Professor Plum, with the rope, in the lounge.",
+        "Accuse Professor Plum, with the rope, in the lounge?",
+        "You say: hi",
+        "Your seat is kept",
+    ):
+        assert expected in told
+    assert re.search(r"Seen: revolver \(yours\) and rope \(Pencil 2\)", told)
+    assert told.count("Cancelled. Nothing has changed.") == 2
+    with Client(server) as client:
+        view = client.view(saved_seats()[0].ticket)
+    assert (view.prompt.topic, view.turn.number) == ("finish", 1)
+
+
+def test_a_player_walks_toward_a_room_and_wins_in_dutch(server):
+    lines = ["", "richting hal", "beschuldig roodhart engelse sleutel hal", "j"]
+    told = whodunnit(*SEEDED, "--lang", "nl", typed=typed(*lines))
+    assert "Je loopt naar l18." in told
+    assert told.endswith("Je hebt de moord opgelost. Je wint!\n")
+
+
+def test_diamond_city_at_the_prompt(server):
+    lines = ["", "1", "", "statement", "table", "notes", "board", "resign", "y"]
+    told = whodunnit("play", "diamond-city", "--seed", "1", "--bots", "1", typed=typed(*lines))
+    for expected in (
+        "You are the suspect with",
+        "The face on the computer: ",
+        "(@)",
+        "You turn the tile",
+        "Balance: $",
+        "The duel card: 1: miss a turn",
+        "wins as the last player left",
+    ):
+        assert expected in told
+
+
+def test_three_people_share_a_home_and_a_fourth_sees_no_card(server):
+    with Terminal("new", "cluedo", "--players", "3", "--name", "Ada") as ada:
+        game_id = ada.expect(r"whodunnit join (\w+) ")[1]
+        ada.expect("You host")
+        with Terminal("join", game_id) as bo, Terminal("watch", game_id) as onlooker:
+            bo.expect("You take seat 2")
+            with Terminal("join", game_id, "--name", "Cy") as cy:
+                hands = [each.expect(r"You hold: ((.|\n)+?)\.\n\n")[1] for each in (ada, bo, cy)]
+                assert len(set(hands)) == 3
+                bo.expect("Waiting for Ada")
+                bo.type("roll")
+                bo.expect(r"Waiting for Ada\. Type \?")
+                ada.expect("What do you do")
+                ada.type("quit")
+                assert ada.finish() == 0
+                cy.expect("Ada is away")
+                with Terminal("join", game_id) as back:
+                    assert back.expect(r"You hold: ((.|\n)+?)\.\n\n")[1] == hands[0]
+                    onlooker.type("notes")
+                    onlooker.expect("Not seen: kitchen")
+                    assert "Seen" not in onlooker.text
+                    assert "hold" not in onlooker.text
+                    for each in (bo, cy):
+                        each.type("resign")
+                        each.expect("for good")
+                        each.type("yes")
+                        each.expect("You resign")
+                    back.expect("You win as the last player left")
+                    assert [each.finish() for each in (back, bo, cy, onlooker)] == [0] * 4
+
+
+def test_somebody_who_leaves_the_lobby_keeps_no_seat(server):
+    with Client(server) as client:
+        game_id = client.create("cluedo").game_id
+    assert whodunnit("join", game_id, typed="leave\n").endswith("You have left the table.\n")
+    assert saved_seats() == []
+
+
+def processes_using(folder):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/environ"):
+        with suppress(OSError):
+            found += [path.parent.name] if str(folder).encode() in path.read_bytes() else []
+    return found
+
+
+def test_a_local_game_survives_ctrl_c_and_leaves_no_process(home):
+    with Terminal("play", "cluedo", "--bots", "1") as first:
+        first.expect("What do you do")
+        first.type("")
+        roll = first.expect(r"You roll \d")[0]
+        first.expect("Where to")
+        assert len(processes_using(home)) > 5
+        first.process.send_signal(signal.SIGINT)
+        assert first.finish() == 130
+        assert processes_using(home) == []
+    with Terminal("play", "cluedo") as second:
+        second.expect(r"You left a game in round 1\. Resume it\?")
+        second.type("")
+        second.expect(roll)
+        second.expect("Where to")
+        second.type("\x04")
+        assert second.finish() == 0
+        assert processes_using(home) == []
