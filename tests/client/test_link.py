@@ -3,8 +3,9 @@
 import os
 
 import pytest
-from grpc import StatusCode
+from grpc import StatusCode, ssl_server_credentials
 
+from tests.support.tls import Certificates
 from whodunnit_client import AsyncClient, Refused, Unreachable, WhodunnitError, options_for
 
 
@@ -73,3 +74,17 @@ def test_options_take_house_rules_and_name_the_games():
     assert options_for("cluedo").HasField("cluedo")
     with pytest.raises(ValueError, match="Choose from: cluedo"):
         options_for("chess")
+
+
+async def test_tls_needs_the_right_authority(puppet, tmp_path, monkeypatch):
+    ours, theirs = Certificates(tmp_path / "ours"), Certificates(tmp_path / "theirs")
+    await puppet.server.stop(None)
+    await puppet.start(ssl_server_credentials([(ours.key.read_bytes(), ours.cert.read_bytes())]))
+    for settings in ({"ca_file": theirs.ca}, {"tls": True}, {}):
+        async with AsyncClient(puppet.address, **settings) as client:
+            with pytest.raises(Unreachable, match="TLS"):
+                await client.join("g")
+    assert puppet.requests == []
+    monkeypatch.setenv("WHODUNNIT_SERVER_CA", str(ours.ca))
+    async with AsyncClient(puppet.address) as client:
+        assert (await client.join("g")).seat == 2

@@ -42,9 +42,15 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
+        except UnicodeEncodeError as error:
+            raise click.UsageError(f"{error.object[:40]!a} is not text in UTF-8.") from None
         except WhodunnitError as error:
             from whodunnit_client.texts import explain
 
             click.ClickException(explain(error)).show()
             refused = isinstance(error, Refused) and error.reason not in _BAD_USAGE
             ctx.exit(1 if refused or isinstance(error, Unreachable) else 2)
+        except BrokenPipeError:
+            raise  # click ends quietly on it.
+        except OSError as error:  # A full disk under the output, say.
+            raise click.ClickException(str(error)) from None

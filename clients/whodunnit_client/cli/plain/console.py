@@ -23,6 +23,7 @@ class Console:
         self.interactive = os.isatty(0)
         self._unread = b""
         self._ended = False
+        self._marker = ""
         self._marker_shown = False
 
     def say(self, text: str = "", *, bold: bool = False, wrap: bool = False) -> None:
@@ -33,17 +34,19 @@ class Console:
         click.echo(click.style(text, bold=True) if bold and self._styled else text)
 
     def draw(self, lines: list[str]) -> None:
-        self.say()
-        click.echo("\n".join(lines), color=self._styled)
+        self.end_line()
+        click.echo("\n".join(["", *lines]), color=self._styled)
 
     async def read(self, marker: str = "") -> str:
         """Return the next line. Only a terminal shows what was typed, so elsewhere it is echoed."""
-        if marker:
-            click.echo(marker, nl=False)
-            self._marker_shown = True
-        while b"\n" not in self._unread and len(self._unread) < MAX_LINE_BYTES and not self._ended:
-            data = await self._more()
-            self._unread, self._ended = self._unread + data, not data
+        self._marker = marker
+        self.show_marker()
+        try:
+            while not (b"\n" in self._unread or len(self._unread) >= MAX_LINE_BYTES or self._ended):
+                data = await self._more()
+                self._unread, self._ended = self._unread + data, not data
+        finally:
+            self._marker = ""
         if not self._unread:
             raise Quit
         line, _, self._unread = self._unread.partition(b"\n")
@@ -52,6 +55,12 @@ class Console:
             click.echo(harmless(typed))
         self._marker_shown = False
         return typed
+
+    def show_marker(self) -> None:
+        """Show that an answer is awaited, as after news that came in the middle of a question."""
+        if self._marker and not self._marker_shown:
+            click.echo(self._marker, nl=False)
+            self._marker_shown = True
 
     def put_back(self, line: str) -> None:
         self._unread = f"{line}\n".encode() + self._unread

@@ -86,6 +86,7 @@ class Session:
                     dialogue.cancel()
                     await asyncio.wait([dialogue])
                     dialogue, situation = asyncio.create_task(self._talk()), self._situation()
+                self.console.show_marker()
         finally:
             for task in (coming, dialogue):
                 task.cancel()
