@@ -1,0 +1,19 @@
+# One image for every service. From the top of the repository:
+#   docker build -f deploy/Dockerfile -t whodunnit:0.1.0 .
+FROM python:3.11-slim-bookworm AS build
+WORKDIR /src
+COPY pyproject.toml constraints.txt README.md deploy/install.sh ./
+COPY protos protos
+COPY clients clients
+COPY services services
+RUN sh install.sh /opt/whodunnit
+
+FROM python:3.11-slim-bookworm
+COPY --from=build /opt/whodunnit /opt/whodunnit
+ENV PATH=/opt/whodunnit/bin:$PATH \
+    PYTHONDONTWRITEBYTECODE=1 \
+    WHODUNNIT_HOST=0.0.0.0 \
+    WHODUNNIT_INTERNAL_HOST=0.0.0.0
+USER 10001:10001
+ENTRYPOINT ["whodunnit"]
+CMD ["--help"]

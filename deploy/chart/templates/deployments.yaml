@@ -1,0 +1,100 @@
+{{- range $name, $service := .Values.services }}
+{{- $it := list $ $name }}
+{{- $secrets := include "whodunnit.secrets" $it | fromYaml }}
+{{- $env := mergeOverwrite (include "whodunnit.env" $it | fromYaml) $.Values.env }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "whodunnit.metadata" $it | nindent 2 }}
+spec:
+  {{- if eq (int $service.minReplicas) (int $service.maxReplicas) }}
+  replicas: {{ $service.minReplicas }}
+  {{- end }}
+  # Cluster DNS may keep an answer for 30 s. An old pod stays until its successor is in all of them.
+  minReadySeconds: 30
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
+  selector:
+    matchLabels:
+      {{- include "whodunnit.selector" $it | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "whodunnit.selector" $it | nindent 8 }}
+      {{- $scrape := dict "prometheus.io/scrape" "true" "prometheus.io/port" "9090" }}
+      annotations: {{ mergeOverwrite $scrape $.Values.podAnnotations | toJson }}
+    spec:
+      {{- include "whodunnit.pod" $it | nindent 6 }}
+      terminationGracePeriodSeconds: {{ addf $env.WHODUNNIT_DRAIN_DELAY_SECONDS $env.WHODUNNIT_STOP_GRACE_SECONDS 10 | int }}
+      topologySpreadConstraints:
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              {{- include "whodunnit.selector" $it | nindent 14 }}
+        {{- end }}
+      containers:
+        - name: {{ $name }}
+          image: "{{ $.Values.image.repository }}:{{ $.Values.image.tag | default $.Chart.AppVersion }}"
+          imagePullPolicy: {{ $.Values.image.pullPolicy }}
+          command: [whodunnit]
+          args: [serve, {{ $name }}]
+          env:
+            {{- range $variable, $value := $env }}
+            - name: {{ $variable }}
+              {{- /* JSON, since Helm would print a million as 1e+06. */}}
+              value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}
+            {{- end }}
+            {{- if and (eq $name "orchestrator") $.Values.redis.external.secret }}
+            - name: WHODUNNIT_REDIS_URL
+              valueFrom:
+                secretKeyRef:
+                  name: {{ quote $.Values.redis.external.secret }}
+                  key: {{ quote $.Values.redis.external.key }}
+            {{- else if eq $name "orchestrator" }}
+            - name: REDIS_PASSWORD
+              {{- include "whodunnit.redisPassword" $ | nindent 14 }}
+            - name: WHODUNNIT_REDIS_URL
+              value: redis://:$(REDIS_PASSWORD)@{{ include "whodunnit.host" (list $ "redis") }}:6379
+            {{- end }}
+          ports:
+            {{- if eq $name "orchestrator" }}
+            - {name: grpc, containerPort: 7000}
+            {{- else if eq $name "gateway" }}
+            - {name: web, containerPort: 8080}
+            {{- end }}
+            {{- if not (has $name (list "bots" "gateway")) }}
+            - {name: internal, containerPort: 7001}
+            {{- end }}
+            - {name: health, containerPort: 7002}
+            - {name: metrics, containerPort: 9090}
+          startupProbe:
+            grpc: {port: 7002, service: liveness}
+            periodSeconds: 1
+            failureThreshold: 90
+          readinessProbe:
+            grpc: {port: 7002}
+            periodSeconds: 3
+            timeoutSeconds: 3
+          livenessProbe:
+            grpc: {port: 7002, service: liveness}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          resources: {{ toJson $service.resources }}
+          securityContext:
+            {{- include "whodunnit.containerSecurity" $ | nindent 12 }}
+      {{- with $secrets }}
+          volumeMounts:
+            {{- range $folder, $_ := . }}
+            - {name: {{ $folder }}, mountPath: /etc/whodunnit/{{ $folder }}, readOnly: true}
+            {{- end }}
+      volumes:
+        {{- range $folder, $secret := . }}
+        - name: {{ $folder }}
+          secret: {secretName: {{ quote $secret }}, defaultMode: 288} # 0440
+        {{- end }}
+      {{- end }}
+{{- end }}

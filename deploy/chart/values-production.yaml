@@ -1,0 +1,37 @@
+# An example to copy: no single point of failure, TLS everywhere, and a Redis of your own.
+# docs/kubernetes.md shows how to make the Secrets.
+
+env:
+  WHODUNNIT_LOG_LEVEL: warning
+  # With a replicated Redis, this keeps a failover from losing an acknowledged move.
+  # WHODUNNIT_REDIS_WAIT_REPLICAS: 1
+
+# The network of your ingress controller's pods.
+trustedProxies: [10.0.0.0/8]
+
+services:
+  orchestrator: {minReplicas: 3, maxReplicas: 30}
+  dealer: {minReplicas: 2, maxReplicas: 10}
+  movement: {minReplicas: 2, maxReplicas: 10}
+  referee: {minReplicas: 2, maxReplicas: 20}
+  bank: {minReplicas: 2, maxReplicas: 10}
+  bots: {minReplicas: 2, maxReplicas: 30}
+  gateway: {minReplicas: 2, maxReplicas: 20}
+
+ingress:
+  className: nginx
+  grpc: {host: api.example.com, tlsSecret: whodunnit-tls}
+  web: {host: play.example.com, tlsSecret: whodunnit-tls}
+
+tls: {secret: whodunnit-tls}
+mtls: {secret: whodunnit-mtls}
+
+redis:
+  external: {secret: whodunnit-redis-url}
+
+networkPolicy:
+  metricsFrom:
+    - namespaceSelector:
+        matchLabels: {kubernetes.io/metadata.name: monitoring}
+
+monitoring: {operator: true, dashboard: true}
