@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from functools import partial
+from time import monotonic
 
 from whodunnit.lease.v1 import lease_pb2 as pb
 from whodunnit.play.v1.errors_pb2 import Reason
@@ -15,6 +16,7 @@ from whodunnit_server.store.news import News
 from whodunnit_server.store.schedule import Schedule
 
 CLAIM_WAIT_SECONDS = 2.0
+SILENCE_SECONDS = 60
 
 
 class Leases:
@@ -24,6 +26,7 @@ class Leases:
         self._promising: set[Shard] = set()
         self._hint = asyncio.Event()
         self._draining = False
+        self._heard = monotonic()
         for shard in SHARDS:
             news.follow(shard.jobs_channel, partial(self._hear, shard))
 
@@ -36,7 +39,13 @@ class Leases:
         self._draining = True
         self._hint.set()
 
+    async def trouble(self) -> str | None:
+        if monotonic() - self._heard > SILENCE_SECONDS:
+            return f"No bot worker has called this orchestrator for {SILENCE_SECONDS} s."
+        return None
+
     async def claim(self, request: pb.ClaimRequest) -> pb.ClaimResponse:
+        self._heard = monotonic()
         if not self._promising and not self._draining:
             self._hint.clear()
             with suppress(TimeoutError):
@@ -54,6 +63,7 @@ class Leases:
         return pb.ClaimResponse(jobs=filter(None, jobs))
 
     async def renew(self, request: pb.RenewRequest) -> pb.RenewResponse:
+        self._heard = monotonic()
         return pb.RenewResponse(leases=await self._schedule.renew(request.leases))
 
     async def release(self, request: pb.ReleaseRequest) -> pb.ReleaseResponse:

@@ -36,6 +36,8 @@ def account(method: str, code: str, started: float, **fields: str) -> None:
     seconds = perf_counter() - started
     metrics.CALLS.inc(method, code)
     metrics.CALL_SECONDS.observe(seconds, method)
+    if fields.get("reason") == "STORE_FULL":
+        metrics.STORE_FULL.inc()
     log.info("call", method=method, code=code, ms=round(seconds * 1000, 2), **fields)
 
 

@@ -1,7 +1,8 @@
 """The standard gRPC health service.
 
 The name "liveness" is serving as long as the event loop turns. The empty name, and that of each
-gRPC service, tell readiness. An answer of NOT_SERVING has its cause in the trailers.
+gRPC service, tell readiness. A name such as "dealer" tells how that part looks from here.
+An answer of NOT_SERVING has its cause in the trailers.
 """
 
 import asyncio
@@ -13,9 +14,10 @@ import grpc
 from grpc_health.v1 import health_pb2_grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
+from whodunnit_server.runtime import metrics
 from whodunnit_server.runtime.logs import log
 from whodunnit_server.runtime.probe import CAUSE_KEY
-from whodunnit_server.runtime.service import Service
+from whodunnit_server.runtime.service import Check, Service
 
 LIVENESS = "liveness"
 CHECK_SECONDS = 2.0
@@ -25,25 +27,34 @@ WATCH_SECONDS = 1.0
 class Readiness:
     def __init__(self, service: Service) -> None:
         self.stopping = asyncio.Event()
+        self.parts = service.parts
         self._check = service.check
         self._cause: str | None = None
+        metrics.READY.set(1)
 
     async def cause(self) -> str | None:
         """Why this process should get no calls now, if there is a reason."""
         if self.stopping.is_set():
             return "It is stopping."
-        try:
-            async with asyncio.timeout(CHECK_SECONDS):
-                cause = await self._check() if self._check else None
-        except TimeoutError:
-            cause = f"What it depends on did not answer within {CHECK_SECONDS:g} s."
-        except Exception:
-            log.exception("check failed")
-            cause = "Its own check failed. See its log."
-        if cause != self._cause:
-            self._cause = cause
-            log.warning("unwell", cause=cause) if cause else log.info("well again")
+        cause = await _run(self._check) if self._check else None
+        if cause and cause != self._cause:
+            log.warning("unwell", cause=cause)
+        elif self._cause and not cause:
+            log.info("well again")
+        self._cause = cause
+        metrics.READY.set(cause is None)
         return cause
+
+
+async def _run(check: Check) -> str | None:
+    try:
+        async with asyncio.timeout(CHECK_SECONDS):
+            return await check()
+    except TimeoutError:
+        return f"No answer came within {CHECK_SECONDS:g} s."
+    except Exception:
+        log.exception("check failed")
+        return "The check itself failed. See the log."
 
 
 class Health(health_pb2_grpc.HealthServicer):
@@ -74,7 +85,10 @@ class Health(health_pb2_grpc.HealthServicer):
     async def _look(self, name: str) -> tuple[HealthCheckResponse, str | None]:
         if name == LIVENESS:
             return HealthCheckResponse(status="SERVING"), None
-        if name not in self._names:
+        if name in self._names:
+            cause = await self._readiness.cause()
+        elif part := self._readiness.parts.get(name):
+            cause = await _run(part)
+        else:
             return HealthCheckResponse(status="SERVICE_UNKNOWN"), None
-        cause = await self._readiness.cause()
         return HealthCheckResponse(status="NOT_SERVING" if cause else "SERVING"), cause

@@ -46,6 +46,7 @@ class Histogram(Metric):
         self.values[labels] += seconds
 
 
+READY = Gauge("ready", "1 if the last readiness probe passed.")
 CALLS = Counter("calls_total", "Calls answered, by gRPC status code.", "method", "code")
 CALL_SECONDS = Histogram("call_seconds", "Time taken to answer a unary call.", "method")
 REMOTE_FAILURES = Counter("remote_failures_total", "Calls that no replica answered.", "method")
@@ -53,4 +54,5 @@ LIVE_GAMES = Gauge("live_games", "Games in progress in the whole cluster.")
 WATCHERS = Gauge("watchers", "Streams that follow a game on this replica.")
 COMMITS = Counter("commits_total", "Commits written to Redis.")
 COMMIT_CONFLICTS = Counter("commit_conflicts_total", "Commits that lost a race and were retried.")
+STORE_FULL = Counter("store_full_total", "Requests refused because Redis is out of memory.")
 TIMER_LAG = Histogram("timer_lag_seconds", "How long after its deadline a turn clock fired.")

@@ -37,7 +37,8 @@ async def _serve(name: str, settings: Settings) -> None:
     gc.disable()
     with without("grpc_tools"):
         from whodunnit_server.runtime.server import listening
-    module = import_module(f"whodunnit_server.{name}.service")
+    with without("opentelemetry.sdk.metrics"):  # half of the time that redis-py takes to load
+        module = import_module(f"whodunnit_server.{name}.service")
     # What was imported lives for ever, and the collector need not walk it again and again.
     gc.freeze()
     gc.enable()

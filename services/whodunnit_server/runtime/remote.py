@@ -17,6 +17,7 @@ from whodunnit_server.runtime import metrics, tracing
 from whodunnit_server.runtime.calls import REQUEST_ID_KEY, handler_name
 from whodunnit_server.runtime.errors import refusal_of
 from whodunnit_server.runtime.logs import current_request_id, log
+from whodunnit_server.runtime.probe import ask, explain
 from whodunnit_server.runtime.settings import Settings
 from whodunnit_server.runtime.transport import open_channel
 
@@ -51,6 +52,13 @@ class Remote:
         state = self.channel.get_state(try_to_connect=True)
         refused = state is grpc.ChannelConnectivity.TRANSIENT_FAILURE
         return not refused and monotonic() >= self._suspect_until
+
+    async def trouble(self) -> str | None:
+        """Why the next replica in turn is unwell, if it is."""
+        try:
+            return await ask(self.channel)
+        except grpc.aio.AioRpcError as error:
+            return explain(error)
 
     async def close(self) -> None:
         await self.channel.close()

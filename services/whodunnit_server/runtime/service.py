@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from google.protobuf.descriptor import ServiceDescriptor
 
+Check = Callable[[], Awaitable[str | None]]
+"""Says why something is unwell. Anybody may read the answer, so it holds no secret or address."""
+
 SERVICES = (
     "orchestrator",
     "dealer",
@@ -41,8 +44,10 @@ class Service:
     internal: Sequence[Endpoint] = ()
     drain: Callable[[], None] | None = None
     """Ends the open streams, once the process takes no new calls."""
-    check: Callable[[], Awaitable[str | None]] | None = None
-    """Says why the service is unwell. Anybody may read the answer, so it holds no secret."""
+    check: Check | None = None
+    """Decides readiness."""
+    parts: Mapping[str, Check] = field(default_factory=dict)
+    """What the service depends on, for `whodunnit status`."""
     addresses: Mapping[str, str] = field(default_factory=dict)
     """The ports that the service opened itself, by the name of their setting."""
 
