@@ -15,6 +15,7 @@ def read_notes(data: bytes) -> Notes:
     if len(data) > MAX_BYTES:
         raise NotesError(f"It is over the limit of {MAX_BYTES >> 20} MB. Keep one game in a file.")
     lines = _decode(data).replace("\ufeff", "").rstrip("\x1a").splitlines()
+    lines = ["" if line.startswith("```") else line for line in lines]  # As pasted from a chat.
     start, text = next(filter(None, map(without_comment, lines)), ""), "\n".join(lines)
     if start.startswith("{\\rtf"):
         raise NotesError("It is rich text. Save it as plain text.")

@@ -43,7 +43,7 @@ def read_json(text: str) -> Notes:
 def _parse(text: str) -> object:
     bare = _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     try:
-        return json.loads(bare, object_pairs_hook=_without_repeats)
+        return json.loads(bare, object_pairs_hook=_without_repeats, parse_float=_number)
     except json.JSONDecodeError as error:
         cause = (
             "A file holds one game, and more follows" if error.msg == "Extra data" else error.msg
@@ -53,6 +53,10 @@ def _parse(text: str) -> object:
         ) from None
     except (RecursionError, ValueError):
         raise NotesError("This JSON is nested too deeply, or has a huge number.") from None
+
+
+def _number(text: str) -> float:
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -36,7 +36,9 @@ def completions(cards: int, holders: Sequence[Hands]) -> list[Numbers]:
     rows, columns = _axis(bits // 2), _axis(bits - bits // 2)
     # Floats hold whole numbers up to 2^53. Beyond that we multiply modulo 2^64, which is room
     # enough for 2^20 times the answer, and add up the two halves of each product apart.
-    largest = 2.0**bits * np.prod(sorted(float(len(hands.masks)) for hands in holders)[1:])
+    # By Parseval, the mean square of a polynomial is its number of terms.
+    terms = sorted(float(len(hands.masks)) for hands in holders)[1:]
+    largest = 2.0**bits * np.prod(terms[:-2]) * np.sqrt(np.prod(terms[-2:]))
     exact = all(hands.weights.dtype.kind == "i" for hands in holders)
     wide = exact and largest >= 2.0**53
     polynomials = [_Polynomial(hands, rows, columns, 2 if wide else 1) for hands in holders]
@@ -64,9 +66,8 @@ def completions(cards: int, holders: Sequence[Hands]) -> list[Numbers]:
 
 
 def _halves(values: Numbers) -> Numbers:
-    halves = np.empty((2, *values.shape))
-    halves[0], halves[1] = values.astype(np.uint32), values >> 32
-    return halves
+    words = values.astype("<i8", copy=False).view("<u4").reshape(*values.shape, 2)
+    return np.ascontiguousarray(words.transpose(2, 0, 1), np.float64)
 
 
 class _Axis(NamedTuple):
@@ -108,6 +109,8 @@ class _Polynomial:
         terms[self._cells] = hands.weights
         self._left = np.hstack([self._rows[:high].T, self._rows[high:].T @ terms[high:, :low]])
         self._right = np.vstack([terms[:high] @ self._columns, self._columns[:low]])
+        if hands.weights.dtype.kind == "i":  # No value exceeds the number of hands, or 2^24.
+            self._left, self._right = self._left.astype(np.float32), self._right.astype(np.float32)
         self._by_column = np.zeros((parts, high, 1 << columns.bits))
         self._by_row = np.zeros((parts, 1 << rows.bits, low))
 

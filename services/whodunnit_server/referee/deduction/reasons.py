@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 
 from whodunnit.notebook.v1 import notebook_pb2 as pb
 from whodunnit.notebook.v1.notebook_pb2 import ClueKind, Rule
@@ -96,11 +98,16 @@ def _pare(search: Search, given: list[Clue], clues: list[Clue]) -> frozenset[Clu
     """Keep only the answers, and the cards of each, that the clash needs."""
     if search.exhausted:
         return frozenset(clues[:_MOST_CLUES])
+    own = [clue for clue in clues if clue.observation == OWN_HAND]
+    heard = flatten(search.culprits(given + own, [[clue] for clue in clues if clue not in own]))
+    named = reduce(or_, (clue.cards for clue in given + heard), 0)
     parts = [
         [clue._replace(cards=cards)]
-        for clue in flatten(search.culprits(given, [[clue] for clue in clues]))
+        for clue in own + heard
         for cards in (each(clue.cards) if clue.says in (Says.HOLDS, Says.LACKS) else [clue.cards])
     ]
+    # "You hold the rope" reads better than a list of all that you lack, and the other way round.
+    parts.sort(key=lambda part: (not part[0].cards & named, part[0].says is Says.LACKS))
     return frozenset(flatten(search.culprits(given, parts)))
 
 

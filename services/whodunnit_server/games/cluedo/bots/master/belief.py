@@ -1,15 +1,15 @@
 """Where the cards probably are, going by what the rivals chose to do as well as what is certain."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from whodunnit.views.cluedo import cards_of
+from whodunnit.views.cluedo import CARDS, cards_of
 from whodunnit_server.referee.deduction.case import BIT, Case, mask_of
 from whodunnit_server.referee.deduction.partitions import Masks, Numbers
 from whodunnit_server.referee.deduction.position import ENVELOPE, each
-from whodunnit_server.referee.deduction.solver import Solution, solve
+from whodunnit_server.referee.deduction.solver import Solution, members, solve
 
 BLUFFERS = 0.1
 """The share of players who name their own cards, before their play says otherwise."""
@@ -19,8 +19,15 @@ OWN_ROOM = 0.6
 """How readily he suggests in a room of his own hand, against any other."""
 HOMING_IN = 0.05
 """How much more, with each suggestion heard, a rival's choices lean to the envelope's cards."""
+PASSED_UP = {"envelope": 0.15, "own hand": 3.0, "own hand, after asking": 1.5, "refuter": 2.0}
+"""How much likelier each place of a room's card becomes when a rival passes the room up."""
+MADE_FOR = 0.4
+"""The same for his own hand, when he makes for the room."""
 _LEAST_WEIGHT = 1e-3
 """No reading of a rival rules a hand out."""
+
+
+Signs = Mapping[tuple[int, str], bool]
 
 
 class Asked(NamedTuple):
@@ -53,8 +60,8 @@ def suggestions_in(case: Case) -> list[Asked]:
     ]
 
 
-def believe(case: Case, exact: Solution, asked: Sequence[Asked]) -> Belief:
-    reader = _Reader(case, asked)
+def believe(case: Case, exact: Solution, asked: Sequence[Asked], signs: Signs) -> Belief:
+    reader = _Reader(case, asked, signs)
     read = solve(case.position(), reader.weigh) or exact
     certain = exact.counts()
     # Weighted sums are floats, whose rounding must not revive what is impossible.
@@ -69,15 +76,19 @@ def believe(case: Case, exact: Solution, asked: Sequence[Asked]) -> Belief:
 
 
 class _Reader:
-    def __init__(self, case: Case, asked: Sequence[Asked]) -> None:
+    def __init__(self, case: Case, asked: Sequence[Asked], signs: Signs) -> None:
         self._me, self._asked = case.me, asked
         self._suspects, self._weapons, self._rooms = case.table.kinds
+        self._leans = np.zeros((len(case.seats), len(CARDS)))
+        """The log of how much likelier each holder is to have each card."""
+        self._read_homing()
+        for (seat, room), made_for in signs.items():
+            self._read_walk(case.seats.index(seat), room, made_for)
 
     def weigh(self, holder: int, hands: Masks) -> Numbers:
-        if holder == ENVELOPE:
-            logs = self._by_homing(hands)
-        else:
-            logs = self._by_questions(holder, hands) + self._by_answers(holder, hands)
+        logs = members(hands, len(CARDS)) @ self._leans[holder]
+        if holder != ENVELOPE:
+            logs += self._by_questions(holder, hands) + self._by_answers(holder, hands)
         weights: Numbers = np.maximum(np.exp(logs - logs.max()), _LEAST_WEIGHT)
         return weights
 
@@ -107,12 +118,21 @@ class _Reader:
             named_later[suggester] |= cards & ~self._rooms
         return logs
 
-    def _by_homing(self, envelopes: Masks) -> Numbers:
+    def _read_homing(self) -> None:
         """Rivals stop naming what they have ruled out, and they never rule out the answer."""
-        lean = dict.fromkeys(each(self._suspects | self._weapons), 0.0)
         for heard, (suggester, cards, _, _) in enumerate(self._asked):
             if suggester != self._me:
                 for card in each(cards & ~self._rooms):
-                    lean[card] += np.log1p(HOMING_IN * min(heard, 20))
-        leans: Numbers = (envelopes[:, None] & np.array(list(lean)) != 0) @ list(lean.values())
-        return leans
+                    lean = np.log1p(HOMING_IN * min(heard, 20))
+                    self._leans[ENVELOPE, card.bit_length() - 1] += lean
+
+    def _read_walk(self, holder: int, room: str, made_for: bool) -> None:
+        leans = self._leans[:, CARDS.index(room)]
+        if made_for:
+            leans[holder] += np.log(MADE_FOR)
+            return
+        leans[ENVELOPE] += np.log(PASSED_UP["envelope"])
+        there = [ask for ask in self._asked if ask.suggester == holder and ask.cards & BIT[room]]
+        leans[holder] += np.log(PASSED_UP["own hand, after asking" if there else "own hand"])
+        if there and there[-1].refuter:
+            leans[there[-1].refuter] += np.log(PASSED_UP["refuter"])

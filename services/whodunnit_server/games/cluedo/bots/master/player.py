@@ -8,13 +8,14 @@ import numpy as np
 
 from whodunnit.board.v1.board_pb2 import Board
 from whodunnit.notebook.v1.notebook_pb2 import Hint, Motive
-from whodunnit.play.v1.table_pb2 import Action, View
+from whodunnit.play.v1.table_pb2 import Action, Event, View
 from whodunnit.views import answer
 from whodunnit.views.cluedo import CARDS, ROOMS, SUSPECTS, WEAPONS
 from whodunnit_server.games.cluedo.bots.logic import Logic
 from whodunnit_server.games.cluedo.bots.master import questions, rivals
-from whodunnit_server.games.cluedo.bots.master.belief import believe, suggestions_in
+from whodunnit_server.games.cluedo.bots.master.belief import Signs, believe, suggestions_in
 from whodunnit_server.games.cluedo.bots.master.plan import Plan
+from whodunnit_server.games.cluedo.bots.master.tracks import Tracks
 from whodunnit_server.referee.deduction.case import Case, cards_in
 from whodunnit_server.referee.deduction.partitions import Numbers
 from whodunnit_server.referee.deduction.position import ENVELOPE
@@ -27,10 +28,11 @@ TURNS_TO_BE_SURE = 2.0
 class _Thoughts:
     """What follows from the evidence so far. It is kept until there is more."""
 
-    def __init__(self, case: Case, exact: Solution, dice: int) -> None:
+    def __init__(self, case: Case, exact: Solution, signs: Signs, dice: int) -> None:
         self.exact, self._me, self._dice = exact, case.me, dice
+        self.signs = dict(signs)
         self.asked = suggestions_in(case)
-        self.belief = believe(case, exact, self.asked)
+        self.belief = believe(case, exact, self.asked, signs)
         self.solved = len(exact.hands[ENVELOPE].masks) == 1
 
     @cached_property
@@ -49,6 +51,11 @@ class Master(Logic):
     def __init__(self, board: Board, rng: Random) -> None:
         super().__init__(board, rng)
         self._thoughts: _Thoughts | None = None
+        self._tracks = Tracks()
+
+    def observe(self, view: View, event: Event) -> None:
+        super().observe(view, event)
+        self._tracks.observe(view, event)
 
     def choose(self, view: View) -> Action:
         if cards := view.prompt.cluedo.cards:
@@ -56,8 +63,9 @@ class Master(Logic):
         return self.advise(view).action
 
     def advise(self, view: View) -> Hint:
-        if not self._thoughts or self._thoughts.exact is not self.solution():
-            self._thoughts = _Thoughts(self.case(), self.solution(), view.options.cluedo.dice)
+        exact, signs = self.solution(), self._tracks.signs
+        if not self._thoughts or self._thoughts.exact is not exact or self._thoughts.signs != signs:
+            self._thoughts = _Thoughts(self.case(), exact, signs, view.options.cluedo.dice)
         thoughts, choices = self._thoughts, view.prompt.cluedo
         if choices.cards:
             hint = self._show(view, choices.cards)

@@ -1,0 +1,4 @@
+.PHONY: bench-solver
+
+bench-solver: .venv/.dev ## Time the notebook and the master bot
+	$(BIN)/python -m tests.bench.solver
