@@ -1,0 +1,1 @@
+"""The full-screen interface. Importing this package alone does not load Textual."""

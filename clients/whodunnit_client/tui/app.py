@@ -1,0 +1,99 @@
+"""The application: it runs one errand, such as a game or the menu, and then exits."""
+
+import asyncio
+import os
+import tempfile
+import traceback
+from collections.abc import Awaitable, Callable
+from typing import ClassVar
+
+import click
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.theme import Theme
+
+from whodunnit_client import WhodunnitError
+from whodunnit_client.texts import translator
+from whodunnit_client.tui import palette
+from whodunnit_client.tui.widgets.words import Words
+
+_ = translator("tui")
+
+THEME = Theme(
+    "whodunnit",
+    primary=palette.GOLD,
+    accent=palette.GOLD,
+    foreground=palette.PAPER,
+    background=palette.NIGHT,
+    surface="#2a2e39",
+    panel="#3d4250",
+)
+
+
+class Whodunnit(App[None]):
+    TITLE = "Whodunnit"
+    CSS_PATH = "style.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", priority=True),
+        Binding("ctrl+z", "suspend_process", priority=True),
+    ]
+
+    def __init__(self, errand: Callable[["Whodunnit"], Awaitable[object]]) -> None:
+        # With the terminal's own colours, Textual drops colour for NO_COLOR; otherwise it greys it.
+        super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
+        self.register_theme(THEME)
+        self.theme = THEME.name
+        self.animation_level = "none"
+        self.notice = Words(id="notice")
+        """What shows between screens."""
+        self.farewell: list[str] = []
+        """Lines to print once the full screen is gone."""
+        self.error: Exception | None = None
+        self._errand = errand
+        self._errand_task: asyncio.Task[object] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.notice
+
+    def on_mount(self) -> None:
+        self.run_worker(self._run_errand())
+
+    async def perform(self) -> None:
+        """Run until the errand is done or the player quits, and raise what stopped the errand."""
+        await self.run_async()
+        await self.wind_up()
+        for line in self.farewell:
+            click.echo(line)
+        if self.error:
+            raise self.error
+        if fault := self._exception:
+            raise click.ClickException(_report(getattr(fault, "error", fault)))
+
+    async def wind_up(self) -> None:
+        """Let an errand that was cut short close its table and save its seat."""
+        if self._errand_task:
+            self._errand_task.cancel()
+            await asyncio.wait([self._errand_task])
+
+    def _print_error_renderables(self) -> None:
+        """Textual would print a traceback here, with every local variable: seat tokens too."""
+
+    async def _run_errand(self) -> None:
+        self._errand_task = asyncio.current_task()
+        try:
+            await self._errand(self)
+        except (WhodunnitError, click.ClickException) as error:
+            self.error = error
+        self.exit()
+
+
+def _report(fault: BaseException) -> str:
+    try:
+        with tempfile.NamedTemporaryFile("w", prefix="whodunnit-", suffix=".log", delete=False) as log:
+            traceback.print_exception(fault, file=log)
+        details = log.name
+    except OSError:
+        details = type(fault).__name__
+    return _("The full screen failed. You can go on with --plain. Details: {details}", details=details)

@@ -1,0 +1,1 @@
+"""Cluedo in the full-screen interface."""

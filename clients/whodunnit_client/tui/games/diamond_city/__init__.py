@@ -1,0 +1,1 @@
+"""Diamond City in the full-screen interface."""

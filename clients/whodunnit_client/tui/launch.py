@@ -1,0 +1,35 @@
+"""The commands' ways into the full screen."""
+
+from whodunnit.board.v1.board_pb2 import Board
+from whodunnit.play.v1.play_pb2 import Ticket
+from whodunnit.play.v1.record_pb2 import Record
+from whodunnit.play.v1.table_pb2 import View
+from whodunnit.views import game_of
+from whodunnit_client import AsyncClient
+from whodunnit_client.cli.main import ClusterFactory
+from whodunnit_client.cli.seats import SavedSeat
+from whodunnit_client.cli.server import Server
+from whodunnit_client.tui import sitting
+from whodunnit_client.tui.app import Whodunnit
+from whodunnit_client.tui.games import GAMES
+from whodunnit_client.tui.home import Home
+from whodunnit_client.tui.screens.replay import ReplayScreen
+from whodunnit_client.tui.servers import Servers
+
+
+async def menu(given: Server, run_cluster: ClusterFactory) -> None:
+    async with Servers(given, run_cluster) as servers:
+        await Whodunnit(lambda app: Home(app, servers).run()).perform()
+
+
+async def sit(client: AsyncClient, saved: SavedSeat) -> None:
+    await Whodunnit(lambda app: sitting.sit(app, client, saved)).perform()
+
+
+async def watch(client: AsyncClient, server: Server, ticket: Ticket) -> None:
+    await Whodunnit(lambda app: sitting.watch(app, client, server, ticket)).perform()
+
+
+async def replay(record: Record, board: Board, viewer: int) -> None:
+    game = GAMES[game_of(View(options=record.entries[0].event.created.options))]
+    await Whodunnit(lambda app: ReplayScreen(record, game(board), viewer).visit(app)).perform()

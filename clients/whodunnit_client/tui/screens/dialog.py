@@ -1,0 +1,77 @@
+"""A box in the middle of the screen: something to read, options, or a line to type."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input
+
+from whodunnit_client.texts import translator
+from whodunnit_client.tui.question import Option, Question
+from whodunnit_client.tui.screens.base import Visit
+from whodunnit_client.tui.widgets.asker import Asker
+from whodunnit_client.tui.widgets.keys import Keys
+from whodunnit_client.tui.widgets.words import Words
+
+_ = translator("tui")
+
+
+class Dialog(Visit[Any], ModalScreen[None]):
+    """Returns the value of the chosen option, or None for Esc."""
+
+    AUTO_FOCUS = "Input, Menu, #page.alone"
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,q,enter,question_mark", "close")]
+
+    def __init__(
+        self, title: str, body: str | Text = "", options: Sequence[Option] = (), start: int = 0
+    ) -> None:
+        super().__init__()
+        self.heading, self.body = title, body
+        self.asker = Asker(Question("", options, start)) if options else None
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="dialog", classes="" if self.body else "narrow") as box:
+            box.border_title = Text(self.heading)
+            controls = self.controls()
+            if self.body:
+                yield VerticalScroll(Words(self.body), id="page", classes="" if controls else "alone")
+            yield Vertical(*controls, Keys(self.keys()), id="foot")
+
+    def controls(self) -> list[Widget]:
+        return [self.asker] if self.asker else []
+
+    def keys(self) -> Mapping[str, str]:
+        if self.asker:
+            return {"↑↓": _("point"), "Enter": _("choose"), "Esc": _("back")}
+        return {"↑↓": _("scroll"), "Esc": _("back")}
+
+    def on_asker_answered(self, message: Asker.Answered) -> None:
+        self.answered(message.value)
+
+    def answered(self, value: Any) -> None:
+        self.finish(value)
+
+    def action_close(self) -> None:
+        self.finish(None)
+
+
+class Entry(Dialog):
+    """Returns the line that was typed, or None for Esc."""
+
+    def __init__(self, title: str, body: str = "", typed: str = "") -> None:
+        super().__init__(title, body)
+        self._typed = typed
+
+    def controls(self) -> list[Widget]:
+        return [Input(self._typed, compact=True)]
+
+    def keys(self) -> Mapping[str, str]:
+        return {"Enter": _("done"), "Esc": _("back")}
+
+    def on_input_submitted(self, message: Input.Submitted) -> None:
+        self.finish(message.value.strip())

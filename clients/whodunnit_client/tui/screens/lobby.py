@@ -1,0 +1,143 @@
+"""A table that waits for its players."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+
+from whodunnit.play.v1.play_pb2 import GameKind
+from whodunnit.play.v1.table_pb2 import Phase, Seat, View
+from whodunnit_client import AsyncClient, AsyncTable, WhodunnitError
+from whodunnit_client.texts import harmless, name, pawn, player, translator
+from whodunnit_client.tui import palette
+from whodunnit_client.tui.question import Option, Question, numbered
+from whodunnit_client.tui.screens.base import Visit
+from whodunnit_client.tui.screens.dialog import Dialog
+from whodunnit_client.tui.screens.help import rules
+from whodunnit_client.tui.settings import levels, summary
+from whodunnit_client.tui.widgets.account import Account
+from whodunnit_client.tui.widgets.asker import Asker
+from whodunnit_client.tui.widgets.chat import Chat
+from whodunnit_client.tui.widgets.keys import Keys
+from whodunnit_client.tui.widgets.players import Players
+from whodunnit_client.tui.widgets.words import Words
+
+_ = translator("tui")
+
+
+class LobbyScreen(Visit[bool]):
+    """Returns once the lobby closes or the viewer goes: True if he gave up his seat."""
+
+    AUTO_FOCUS = "Menu"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("question_mark,f1", "rules"),
+        ("c", "chat"),
+        ("y", "copy"),
+        ("q", "leave"),
+    ]
+
+    def __init__(
+        self, client: AsyncClient, table: AsyncTable, kind: GameKind, invitation: Sequence[str]
+    ) -> None:
+        super().__init__()
+        self._client, self.table, self._kind = client, table, kind
+        self._invitation = [harmless(line) for line in invitation]
+        self.headline, self.players, self.account = Words(), Players(), Account()
+        self.asker, self.chat = Asker(), Chat(table)
+        self._giving_up = False
+
+    def compose(self) -> ComposeResult:
+        lines = (Text(line, palette.ACCENT if line[:1] == " " else "") for line in self._invitation)
+        keys = {"?": _("rules"), "y": _("copy the line"), "c": _("chat"), "q": _("leave")}
+        with Vertical(id="lobby"):
+            yield from (self.headline, Words(Text("\n").join(lines)))
+            yield Horizontal(self.players, self.asker, id="seats")
+            yield from (self.account, self.chat, Keys(keys))
+
+    def on_mount(self) -> None:
+        self.attempt(self._follow, self._lost)
+
+    def on_asker_answered(self, message: Asker.Answered) -> None:
+        deed, *details = message.value
+        self.asker.ask(self._question(self.table.view))
+        self.attempt(partial(deed, self.table.ticket, *details))
+
+    def action_rules(self) -> None:
+        dialog = Dialog(_("How to play {game}", game=name(self._kind.id)), rules(self._kind.id))
+        self.attempt(partial(dialog.visit, self.app))
+
+    def action_chat(self) -> None:
+        if self.table.view.you:
+            self.chat.open()
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self._invitation[1].strip())
+        self.notify(_("Copied, if your terminal allows it. Otherwise, hold Shift and select it."))
+
+    def action_leave(self) -> None:
+        self.attempt(self._leave)
+
+    async def _leave(self) -> None:
+        options = [
+            Option(_("Leave for now"), "keep", "q", detail=_("Your seat is kept, for you to resume.")),
+            Option(_("Give up your seat"), "give up", "x"),
+        ]
+        dialog = Dialog(_("Leave the table?"), options=options)
+        chosen = await dialog.visit(self.app) if self.table.view.you else "keep"
+        if chosen == "give up":
+            self._giving_up = True
+            await self._client.leave(self.table.ticket)
+        if chosen:
+            self.finish(self._giving_up)
+
+    def _lost(self, error: WhodunnitError) -> None:
+        if self._giving_up:
+            self.finish(True)
+        else:
+            self.fail(error)
+
+    async def _follow(self) -> None:
+        seats: Any = None
+        async for news in self.table.news():
+            view = self.table.view
+            if view.phase != Phase.PHASE_LOBBY:
+                break
+            if news.reset:
+                self.account.clear()
+            self.account.tell(news.events, view)
+            self.players.show(view, self.table.status.away, self._standing)
+            trouble = "" if self.table.connected else _("Reconnecting…")
+            title = name(self._kind.id), palette.ACCENT
+            rules = f"  {summary(view.options)}  ", palette.QUIET
+            self.headline.show(Text.assemble(title, rules, (trouble, palette.BAD)))
+            if seats != (seats := [(seat.number, seat.name) for seat in view.seats]):
+                self.asker.ask(self._question(view))
+        self.finish(self._giving_up)
+
+    def _standing(self, seat: Seat) -> str:
+        view = self.table.view
+        role = _("host") if seat.number == view.host else _("bot") if seat.bot else ""
+        return ", ".join(filter(None, [seat.pawn and pawn(view, seat.pawn), role]))
+
+    def _question(self, view: View) -> Question:
+        client, taken = self._client, len(view.seats)
+        most = view.options.players or self._kind.max_players
+        title = _("{taken} of {most} seats are taken.", taken=taken, most=most)
+        if view.you != view.host:
+            return Question(title + " " + _("{name} starts the game.", name=player(view, view.host)))
+        bots = [Option(label, (client.add_bot, level)) for level, label in levels(self._kind).items()]
+        others = [
+            Option(player(view, seat.number), (client.remove_player, seat.number))
+            for seat in view.seats
+            if seat.number != view.you
+        ]
+        offers = [
+            (taken >= self._kind.min_players, Option(_("Start the game"), (client.start,), "s")),
+            (taken < most, Option(_("Add a bot…"), partial(Question, _("Level"), numbered(bots)), "b")),
+            (others, Option(_("Remove a player…"), partial(Question, _("Who?"), numbered(others)), "r")),
+        ]
+        return Question(title, [option for possible, option in offers if possible])

@@ -1,0 +1,77 @@
+"""Asks a question and those that follow from it, with a way back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.widget import Widget
+
+from whodunnit_client.tui.question import BACK, Option, Question
+from whodunnit_client.tui.widgets.menu import Menu
+from whodunnit_client.tui.widgets.words import Words
+
+
+class Asker(Widget):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,backspace", "back")]
+
+    @dataclass
+    class Answered(Message):
+        value: Any
+
+    def __init__(self, question: Question | None = None) -> None:
+        super().__init__()
+        self.question = question or Question("")
+        self.menu = Menu()
+        self._earlier: list[Question] = []
+        self._heading, self._detail = Words(id="question"), Words(id="detail")
+
+    @property
+    def can_go_back(self) -> bool:
+        return bool(self._earlier)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._heading, self.menu, self._detail)
+
+    def on_mount(self) -> None:
+        self._put(self.question)
+
+    def ask(self, question: Question) -> None:
+        self._earlier.clear()
+        self._put(question)
+
+    def reword(self, options: Sequence[Option]) -> None:
+        self._put(replace(self.question, options=options, start=self.menu.index))
+
+    def follow_up(self, question: Question) -> None:
+        self._earlier.append(replace(self.question, start=self.menu.index))
+        self._put(question)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "back" or self.can_go_back
+
+    def action_back(self) -> None:
+        self._put(self._earlier.pop())
+
+    def on_menu_highlighted(self) -> None:
+        self._detail.show(self.menu.current.detail if self.menu.current else "")
+
+    def on_menu_chosen(self, message: Menu.Chosen) -> None:
+        message.stop()
+        if not any(option is message.option for option in self.question.options):
+            return  # The key was meant for a question that has gone.
+        if (value := message.option.value) is BACK:
+            self.ask(self._earlier[0])
+        elif callable(value):
+            self.follow_up(value())
+        else:
+            self.post_message(self.Answered(value))
+
+    def _put(self, question: Question) -> None:
+        self.question = question
+        self._heading.display = bool(question.title)
+        self._heading.show(question.title)
+        self._detail.display = any(option.detail for option in question.options)
+        self.menu.offer(question.options, question.start)
