@@ -1,6 +1,11 @@
 """Puts a person at a table, in the interface that suits where he is."""
 
+import os
 import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
 
 import click
 
@@ -24,33 +29,63 @@ def on_terminal() -> bool:
 
 
 def full_screen(plain: bool) -> bool:
-    return False
+    """The full screen is drawn on standard error, in Unicode."""
+    if plain or not on_terminal() or not (sys.stderr and sys.stderr.isatty()):
+        return False
+    return os.environ.get("TERM") != "dumb" and "utf" in sys.stderr.encoding.lower()
 
 
-async def show(client: AsyncClient, server: Server, ticket: Ticket, *, plain: bool) -> View | None:
-    """Let somebody play or watch. Return the last view, or None if he gave up his seat."""
-    async with client.open(ticket) as table:
-        session = Session(client, table)
-        await session.run()
-        return None if session.leaving else table.view
+def preload_full_screen() -> None:
+    """Import Textual in the background, while a cluster starts."""
+    threading.Thread(target=import_module, args=["textual.app"], daemon=True).start()
+
+
+async def look_on(client: AsyncClient, server: Server, ticket: Ticket, *, plain: bool) -> None:
+    if full_screen(plain):
+        from whodunnit_client.tui import launch
+
+        await launch.watch(client, server, ticket)
+    else:
+        await _line_by_line(client, ticket)
 
 
 async def sit(client: AsyncClient, saved: SavedSeat, *, plain: bool) -> None:
-    """Play a saved seat, and say how to come back to it if the game is not over."""
+    if full_screen(plain):
+        from whodunnit_client.tui import launch
+
+        await launch.sit(client, saved)
+    else:
+        with seated(saved, click.echo):
+            settle(saved, await _line_by_line(client, saved.ticket))
+
+
+@contextmanager
+def seated(saved: SavedSeat, say: Callable[[str], None]) -> Iterator[None]:
+    """Occupy a saved seat, and say how to come back to it if the game is not over."""
     try:
         with saved.occupied():
-            view = await show(client, saved.server, saved.ticket, plain=plain)
+            yield
     except Refused as refusal:
         if refusal.reason == "BAD_TOKEN":
             saved.forget()
         raise
-    else:
-        if view is None:
-            saved.forget()
-        elif view.phase == Phase.PHASE_OVER:
-            saved.state = "over"
-            saved.save()
     finally:
         if saved.state != "over" and saved.path.exists():
             command = f"whodunnit join {saved.game_id} --seat {saved.seat}"
-            click.echo(_("Your seat is kept. To come back: {command}", command=command))
+            say(_("Your seat is kept. To come back: {command}", command=command))
+
+
+def settle(saved: SavedSeat, last: View | None) -> None:
+    """Bring a saved seat up to date with its last view, which is None if it was given up."""
+    if last is None:
+        saved.forget()
+    elif last.phase == Phase.PHASE_OVER:
+        saved.state = "over"
+        saved.save()
+
+
+async def _line_by_line(client: AsyncClient, ticket: Ticket) -> View | None:
+    async with client.open(ticket) as table:
+        session = Session(client, table)
+        await session.run()
+        return None if session.leaving else table.view

@@ -33,6 +33,7 @@ COMMANDS = {
 }
 EXAMPLES = """\b
 Examples:
+  whodunnit                           the menu
   whodunnit play cluedo --bots 3      you against three bots
   whodunnit up                        a server for friends, and then:
   whodunnit new cluedo --players 3    a table on it
@@ -50,7 +51,10 @@ class Cluster(Protocol):
 class ClusterFactory(Protocol):
     """Runs a private cluster on this machine. Commands find it as their context's `obj`."""
 
-    def __call__(self, *, web: bool = False) -> AbstractContextManager[Cluster]: ...
+    def __call__(
+        self, *, web: bool = False, host: str | None = None
+    ) -> AbstractContextManager[Cluster]:
+        """With a `host` it is for friends too: it listens there, on the usual port if it can."""
 
 
 def run(server_commands: Mapping[str, Lazy], private_cluster: ClusterFactory) -> None:
@@ -67,7 +71,10 @@ def run(server_commands: Mapping[str, Lazy], private_cluster: ClusterFactory) ->
     def whodunnit(ctx: click.Context) -> None:
         """Play, script and host Cluedo and Diamond City."""
         if ctx.invoked_subcommand is None:
-            click.echo(ctx.get_help())
+            from whodunnit_client.cli.commands.menu import menu
+
+            with menu.make_context("whodunnit", [], parent=ctx) as bare:
+                menu.invoke(bare)
 
     # gRPC's own log lines would repeat, less clearly, what the commands say.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")

@@ -91,9 +91,13 @@ class Whodunnit(App[None]):
 
 def _report(fault: BaseException) -> str:
     try:
-        with tempfile.NamedTemporaryFile("w", prefix="whodunnit-", suffix=".log", delete=False) as log:
+        with tempfile.NamedTemporaryFile(
+            "w", prefix="whodunnit-", suffix=".log", delete=False
+        ) as log:
             traceback.print_exception(fault, file=log)
         details = log.name
     except OSError:
         details = type(fault).__name__
-    return _("The full screen failed. You can go on with --plain. Details: {details}", details=details)
+    return _(
+        "The full screen failed. You can go on with --plain. Details: {details}", details=details
+    )

@@ -65,7 +65,9 @@ class Home:
             return await client.join(ticket.game_id, invitation=ticket.invitation, **who)
 
         if seat := await self._fill_in(name(kind.id), _("Take a seat"), fields, take_seat):
-            await self._sit(client, SavedSeat.of(seat, server, kind.id, fields["name"].value, "open"))
+            await self._sit(
+                client, SavedSeat.of(seat, server, kind.id, fields["name"].value, "open")
+            )
 
     async def resume(self) -> None:
         options = [
@@ -90,7 +92,10 @@ class Home:
     async def _open(self, server: Server, game: str, *, for_friends: bool) -> None:
         client = await self._client(server)
         kind = await kind_of(client, game)
-        who, table = settings.player_fields(kind), settings.table_fields(game, for_friends=for_friends)
+        who, table = (
+            settings.player_fields(kind),
+            settings.table_fields(game, for_friends=for_friends),
+        )
         bots = {} if for_friends else settings.bot_fields(kind)
 
         async def create() -> Ticket:
@@ -133,7 +138,9 @@ class Home:
             return servers.hosted or servers.given
         network = _("Opens a port on this machine, without encryption, until you quit.")
         options = [
-            Option(_("On this machine"), "here", detail=_("In another terminal, or logged in by SSH.")),
+            Option(
+                _("On this machine"), "here", detail=_("In another terminal, or logged in by SSH.")
+            ),
             Option(_("On my network"), "network", detail=network),
         ]
         if not (where := await self._choose(_("Where are your friends?"), options)):

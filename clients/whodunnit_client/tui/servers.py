@@ -56,7 +56,11 @@ class Servers:
     async def revive(self, server: Server) -> Server:
         """Return the server of a saved seat, running it again if this machine hosted it."""
         name = server.address.rpartition(":")[0]
-        if server.tls or name not in ("localhost", socket.gethostname()) or await self.answers(server):
+        if (
+            server.tls
+            or name not in ("localhost", socket.gethostname())
+            or await self.answers(server)
+        ):
             return server
         return self.hosted or await self.host(for_network=name != "localhost")
 

@@ -49,7 +49,9 @@ def table_fields(game: str, *, for_friends: bool) -> dict[str, Field]:
     fields["turn_seconds"] = Field(_("Clock"), 0, clocks, _("The time for each decision."))
     if GAMES[game].gives_assistance:
         detail = _("Without these, the notebook holds plain facts and your own marks.")
-        fields["no_assistance"] = Field(_("Deductions and hints"), False, {False: yes, True: no}, detail)
+        fields["no_assistance"] = Field(
+            _("Deductions and hints"), False, {False: yes, True: no}, detail
+        )
     paces = {2 * BOT_PAUSE_MS: _("slow"), BOT_PAUSE_MS: _("normal"), BOT_PAUSE_MS // 4: _("fast")}
     fields["bot_pause_ms"] = Field(_("Pace of the bots"), BOT_PAUSE_MS, paces)
     if for_friends:

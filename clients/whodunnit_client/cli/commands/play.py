@@ -10,7 +10,13 @@ from whodunnit.play.v1.play_pb2 import Ticket
 from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit_client import AsyncClient, Refused
 from whodunnit_client.cli import tables
-from whodunnit_client.cli.interface import full_screen, on_terminal, plain_option, sit
+from whodunnit_client.cli.interface import (
+    full_screen,
+    on_terminal,
+    plain_option,
+    preload_full_screen,
+    sit,
+)
 from whodunnit_client.cli.plain.console import Console
 from whodunnit_client.cli.plain.questions import Questions
 from whodunnit_client.cli.plain.session import Session
@@ -99,6 +105,8 @@ def play(
         if record:
             write_record(await client.export(ticket), record)
 
+    if full_screen(plain) and not auto:
+        preload_full_screen()
     server.run(work)
 
 

@@ -4,7 +4,7 @@ import click
 
 from whodunnit.play.v1.play_pb2 import Ticket
 from whodunnit_client.cli import tables
-from whodunnit_client.cli.interface import plain_option, show
+from whodunnit_client.cli.interface import look_on, plain_option
 from whodunnit_client.cli.seats import server_of
 from whodunnit_client.cli.server import Server, server_options
 
@@ -18,4 +18,4 @@ def watch(game_id: str, invitation: str, plain: bool, server: Server) -> None:
     """Follow a game as an onlooker, who sees no secret until it is over."""
     server = server_of(game_id, server)
     ticket = Ticket(game_id=game_id, invitation=invitation)
-    server.run(lambda client: show(client, server, ticket, plain=plain))
+    server.run(lambda client: look_on(client, server, ticket, plain=plain))

@@ -1,6 +1,6 @@
 """The part of choosing a move that all games share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from whodunnit.board.v1.board_pb2 import Board, Square
 from whodunnit.play.v1.table_pb2 import Prompt

@@ -39,7 +39,9 @@ class Dialog(Visit[Any], ModalScreen[None]):
             box.border_title = Text(self.heading)
             controls = self.controls()
             if self.body:
-                yield VerticalScroll(Words(self.body), id="page", classes="" if controls else "alone")
+                yield VerticalScroll(
+                    Words(self.body), id="page", classes="" if controls else "alone"
+                )
             yield Vertical(*controls, Keys(self.keys()), id="foot")
 
     def controls(self) -> list[Widget]:

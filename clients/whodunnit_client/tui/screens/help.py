@@ -28,7 +28,5 @@ def help_dialog(game: str, keys: Rows, legend: Rows) -> Dialog:
 
 
 def _section(title: str, rows: Iterable[tuple[str | Text, str]]) -> Text:
-    lines = (
-        Text.assemble(sign, " " * max(1, 11 - len(sign)), meaning) for sign, meaning in rows
-    )
+    lines = (Text.assemble(sign, " " * max(1, 11 - len(sign)), meaning) for sign, meaning in rows)
     return Text("\n").join([Text(title, palette.ACCENT), *lines])

@@ -83,7 +83,9 @@ class LobbyScreen(Visit[bool]):
 
     async def _leave(self) -> None:
         options = [
-            Option(_("Leave for now"), "keep", "q", detail=_("Your seat is kept, for you to resume.")),
+            Option(
+                _("Leave for now"), "keep", "q", detail=_("Your seat is kept, for you to resume.")
+            ),
             Option(_("Give up your seat"), "give up", "x"),
         ]
         dialog = Dialog(_("Leave the table?"), options=options)
@@ -128,8 +130,12 @@ class LobbyScreen(Visit[bool]):
         most = view.options.players or self._kind.max_players
         title = _("{taken} of {most} seats are taken.", taken=taken, most=most)
         if view.you != view.host:
-            return Question(title + " " + _("{name} starts the game.", name=player(view, view.host)))
-        bots = [Option(label, (client.add_bot, level)) for level, label in levels(self._kind).items()]
+            return Question(
+                title + " " + _("{name} starts the game.", name=player(view, view.host))
+            )
+        bots = [
+            Option(label, (client.add_bot, level)) for level, label in levels(self._kind).items()
+        ]
         others = [
             Option(player(view, seat.number), (client.remove_player, seat.number))
             for seat in view.seats
@@ -137,7 +143,13 @@ class LobbyScreen(Visit[bool]):
         ]
         offers = [
             (taken >= self._kind.min_players, Option(_("Start the game"), (client.start,), "s")),
-            (taken < most, Option(_("Add a bot…"), partial(Question, _("Level"), numbered(bots)), "b")),
-            (others, Option(_("Remove a player…"), partial(Question, _("Who?"), numbered(others)), "r")),
+            (
+                taken < most,
+                Option(_("Add a bot…"), partial(Question, _("Level"), numbered(bots)), "b"),
+            ),
+            (
+                others,
+                Option(_("Remove a player…"), partial(Question, _("Who?"), numbered(others)), "r"),
+            ),
         ]
         return Question(title, [option for possible, option in offers if possible])

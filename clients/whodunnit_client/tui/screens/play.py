@@ -74,7 +74,10 @@ class PlayScreen(TableScreen[Next]):
         return {**hint, **({"c": _("chat")} if company else {}), "q": _("leave")}
 
     def key_help(self) -> Rows:
-        assisted = [("h", _("ask what the strongest bot would do")), ("o", _("show or hide the odds"))]
+        assisted = [
+            ("h", _("ask what the strongest bot would do")),
+            ("o", _("show or hide the odds")),
+        ]
         return [
             ("↑↓ Enter", _("choose an option, or press the key in front of it, or click")),
             ("Esc", _("back")),

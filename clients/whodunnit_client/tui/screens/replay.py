@@ -101,7 +101,9 @@ class ReplayScreen(TableScreen[None]):
 
     def _controls(self) -> Question:
         titles = {EVERYBODY: _("You see everything."), ONLOOKER: _("As an onlooker saw it.")}
-        title = titles.get(self.viewer) or _("As {name} saw it.", name=player(self.view, self.viewer))
+        title = titles.get(self.viewer) or _(
+            "As {name} saw it.", name=player(self.view, self.viewer)
+        )
         options = [
             Option(_("Next turn"), 1, "f"),
             Option(_("Previous turn"), -1, "b"),

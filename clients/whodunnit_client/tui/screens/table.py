@@ -77,11 +77,13 @@ class TableScreen(Visit[T]):
         yield self._stage
         with self._side:
             yield from (self.headline, self.players, self.holdings, self.account)
-            yield from (*self.extras(), self.asker, self.keys)
+            yield Vertical(*self.extras(), self.asker, self.keys, id="desk")
 
     def on_resize(self) -> None:
         width, height = self.app.size
-        self.arrangement = scale, place, side = arrange(width, height, self.game.board, self.game.needs)
+        self.arrangement = scale, place, side = arrange(
+            width, height, self.game.board, self.game.needs
+        )
         self._side.styles.width = side
         self._side.set_class(self._is_roomy, "roomy")
         self._stage.set_class(place == "beside", "beside")
@@ -169,7 +171,9 @@ class TableScreen(Visit[T]):
         view, game, scale = self.view, self.game, self.arrangement.scale
         option = self.asker.menu.current
         marks = Marks(self.asker.question.squares, option.square if option else "")
-        spots = {pawn: scale.anchor(game.squares[at].cells[0]) for pawn, at in game.pawns(view).items()}
+        spots = {
+            pawn: scale.anchor(game.squares[at].cells[0]) for pawn, at in game.pawns(view).items()
+        }
         in_play = next((seat.pawn for seat in view.seats if seat.number == view.turn.seat), "")
         centre = spots.get(in_play, (0, 0))
         if marks.target:

@@ -47,7 +47,9 @@ class Welcome(Dialog):
             *([resume] if self._can_resume else []),
             Option(_("Host a game"), "host", "h", detail=_("Get a line to send to your friends.")),
             Option(_("Join a game"), "join", "i", detail=_("Take a seat at a friend's table.")),
-            Option(_("Watch a game"), "watch", "w", detail=_("Look on, without seeing any secret.")),
+            Option(
+                _("Watch a game"), "watch", "w", detail=_("Look on, without seeing any secret.")
+            ),
             Option(_("Read the rules"), "rules", "?"),
             Option("Language · Taal · Språk", "language", "l", LANGUAGE_NAMES[language()]),
             Option(_("Quit"), None, "q"),

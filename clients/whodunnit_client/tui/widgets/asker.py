@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
@@ -37,6 +38,9 @@ class Asker(Widget):
 
     def on_mount(self) -> None:
         self._put(self.question)
+
+    def on_resize(self) -> None:
+        self._fit_details()
 
     def ask(self, question: Question) -> None:
         self._earlier.clear()
@@ -73,5 +77,11 @@ class Asker(Widget):
         self.question = question
         self._heading.display = bool(question.title)
         self._heading.show(question.title)
-        self._detail.display = any(option.detail for option in question.options)
+        self._fit_details()
         self.menu.offer(question.options, question.start)
+
+    def _fit_details(self) -> None:
+        """Make room for the longest, so that the options stay put under the mouse."""
+        details = {option.detail for option in self.question.options if option.detail}
+        wraps = (Text(each).wrap(self.app.console, self.size.width or 80) for each in details)
+        self._detail.styles.height = max(map(len, wraps), default=0)

@@ -26,7 +26,9 @@ class BoardWindow(Widget):
         self._centre: Point = (0, 0)
         self._pawns: Mapping[Point, Text] = {}
 
-    def show(self, canvas: Canvas, scale: Scale, centre: Point, pawns: Mapping[Point, Text]) -> None:
+    def show(
+        self, canvas: Canvas, scale: Scale, centre: Point, pawns: Mapping[Point, Text]
+    ) -> None:
         """The `pawns` are given so that one out of sight can be shown at the edge."""
         if (canvas.rows, centre) != (self._canvas.rows, self._centre):
             self._canvas, self._scale, self._centre, self._pawns = canvas, scale, centre, pawns

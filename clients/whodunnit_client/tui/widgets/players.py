@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from whodunnit.play.v1.table_pb2 import Phase, Seat, View
 from whodunnit_client.texts import harmless, translator
-from whodunnit_client.tui.palette import ACCENT, BAD, PLAIN, QUIET, STRONG, badge
+from whodunnit_client.tui.palette import ACCENT, BAD, QUIET, STRONG, badge
 from whodunnit_client.tui.widgets.words import spread
 
 _ = translator("tui")
@@ -25,7 +25,10 @@ class Players(Widget):
     def show(
         self, view: View, away: Collection[int], standing: Callable[[Seat], str], abreast: int = 1
     ) -> None:
-        rows = [(_who(view, seat, seat.number in away), standing(seat)) for seat in view.seats]
+        rows = [
+            (_who(view, seat, seat.number in away, abreast > 1), standing(seat))
+            for seat in view.seats
+        ]
         if (rows, abreast) != (self._rows, self._abreast):
             reshaped = (len(rows), abreast) != (len(self._rows), self._abreast)
             self._rows, self._abreast = rows, abreast
@@ -44,15 +47,15 @@ class Players(Widget):
         return Text("\n").join(Text().join(cells[start : start + abreast]) for start in starts)
 
 
-def _who(view: View, seat: Seat, away: bool) -> Text:
+def _who(view: View, seat: Seat, away: bool, brief: bool) -> Text:
     to_play = view.phase == Phase.PHASE_PLAYING and view.turn.seat == seat.number
-    mine = seat.number == view.you
+    mine, called = seat.number == view.you, harmless(seat.name)
     return Text.assemble(
         ("▸" if to_play else " ", ACCENT),
         badge(view, seat.pawn) if seat.pawn else "  ",
         " ",
         # These come first, so that a long name cannot push them out.
         (_("out") + " " if seat.out else _("away") + " " if away else "", BAD),
-        (_("You") + ": " if mine else "", STRONG),
-        (harmless(seat.name), QUIET if seat.out else PLAIN),
+        (_("You"), STRONG) if mine else "",
+        ("" if brief else f" ({called})", QUIET) if mine else called,
     )

@@ -134,7 +134,9 @@ class Cluedo(Game):
 
     async def analysis(self, table: AsyncTable) -> Text:
         view, investigations = table.view, await table.analysis()
-        caption = _("The bars show the chance that a best guess was right, from first turn to last.")
+        caption = _(
+            "The bars show the chance that a best guess was right, from first turn to last."
+        )
         parts = [Text(caption, palette.QUIET)]
         for seat, found in zip(view.seats, investigations, strict=True):
             bars = (_bars(found, view.turn.number), palette.COLOURS.get(seat.pawn, ""))

@@ -8,7 +8,17 @@ from whodunnit.board.v1.board_pb2 import Board, Square, SquareKind
 from whodunnit.play.v1.table_pb2 import View
 from whodunnit_client.texts import name
 from whodunnit_client.tui import palette
-from whodunnit_client.tui.canvas import DOUBLE, HEAVY, THIN, Canvas, Point, Scale, outline, spans, wrapped
+from whodunnit_client.tui.canvas import (
+    DOUBLE,
+    HEAVY,
+    THIN,
+    Canvas,
+    Point,
+    Scale,
+    outline,
+    spans,
+    wrapped,
+)
 from whodunnit_client.tui.games.game import Marks
 
 FLOORS = (Style(color="#8a7f63", bgcolor="#3a3527"), Style(color="#8a7f63", bgcolor="#322d21"))
@@ -80,13 +90,17 @@ class Mansion:
         if room.passage:
             here, there = room.cells[0], self._squares[room.passage].cells[0]
             right, down = there.x > here.x, there.y > here.y
-            corner = min(walls, key=lambda p: (-1) ** (not right) * p[0] + (-1) ** (not down) * p[1])
+            corner = min(
+                walls, key=lambda p: (-1) ** (not right) * p[0] + (-1) ** (not down) * p[1]
+            )
             canvas.write(corner, PASSAGES[right, down], palette.ACCENT)
 
         widest = max(width for _, width in floor)
         rows = [row for row in floor if row[1] > widest // 2]
         lines = list(_contents(room.id, view, min(width for _, width in rows), widest, len(rows)))
-        for ((x, y), width), line in zip(rows[(len(rows) - len(lines)) // 2 :], lines, strict=False):
+        for ((x, y), width), line in zip(
+            rows[(len(rows) - len(lines)) // 2 :], lines, strict=False
+        ):
             x += (width - _length(line)) // 2
             for word, style in line:
                 canvas.write((x, y), word, style)

@@ -22,7 +22,9 @@ class Pencil:
         if self._path:
             with suppress(OSError):
                 draft = self._path.with_suffix(".draft")
-                draft.write_text(json.dumps({"format_version": FORMAT_VERSION, "marks": self._marks}))
+                draft.write_text(
+                    json.dumps({"format_version": FORMAT_VERSION, "marks": self._marks})
+                )
                 draft.replace(self._path)
 
 

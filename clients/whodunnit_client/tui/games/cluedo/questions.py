@@ -73,7 +73,7 @@ class Questions:
                 where, why = _("enter"), _("Enter {room}.", room=the(room))
             else:
                 where = f"+{far[to]:.0f}"
-                why = _("Toward {room}. Steps left: {steps}.", room=the(room), steps=where[1:])
+                why = _("Toward {goal}. Steps left: {steps}.", goal=the(room), steps=where[1:])
             known, about = self._known(room)
             note = Text.assemble((where, palette.GOOD if to == room else palette.QUIET), known)
             move = self._answer("move", square=to)
@@ -99,7 +99,9 @@ class Questions:
         def weapons(suspect: str) -> Question:
             title = _("{suspect}, in {room}. With what?", suspect=the(suspect), room=room)
             return self._pick(
-                title, WEAPONS, lambda weapon: self._answer("suggest", suspect=suspect, weapon=weapon)
+                title,
+                WEAPONS,
+                lambda weapon: self._answer("suggest", suspect=suspect, weapon=weapon),
             )
 
         title = _("Suggest: who did it in {room}?", room=room)

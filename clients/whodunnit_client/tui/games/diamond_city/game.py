@@ -11,7 +11,7 @@ from whodunnit.board.v1.board_pb2 import Board
 from whodunnit.play.v1.table_pb2 import Event, Seat, View
 from whodunnit.views.diamond_city import POLICE_STATION, player_of
 from whodunnit_client import AsyncTable
-from whodunnit_client.texts import name, narrate, pawn, player, text, translator
+from whodunnit_client.texts import name, narrate, pawn, player, translator
 from whodunnit_client.texts.diamond_city import duel_line, face
 from whodunnit_client.tui import palette
 from whodunnit_client.tui.arrangement import Needs
@@ -24,7 +24,14 @@ from whodunnit_client.tui.question import Question
 
 _ = translator("tui")
 
-TURNING_POINTS = ("testified", "diamond_banked", "diamond_taken", "unmasked", "arrested", "contested")
+TURNING_POINTS = (
+    "testified",
+    "diamond_banked",
+    "diamond_taken",
+    "unmasked",
+    "arrested",
+    "contested",
+)
 CAR, WEAPON = "»", "†"
 
 
@@ -84,7 +91,11 @@ class DiamondCity(Game):
         )
 
     def solution(self, view: View) -> Text:
-        lines = [Text(_("The robber:"), palette.STRONG), *portrait(view.diamond_city.robber), Text()]
+        lines = [
+            Text(_("The robber:"), palette.STRONG),
+            *portrait(view.diamond_city.robber),
+            Text(),
+        ]
         for seat in view.seats:
             looks = (face(player_of(view, seat.number).suspect), palette.QUIET)
             who = f" {player(view, seat.number)}: "

@@ -55,7 +55,9 @@ class Questions:
         if not me.armed:
             return city.PAWN_SHOP, _("Buy your weapon back: an arrest takes one.")
         if game.unmasked:
-            return "", _("Land next to {name} to make the arrest.", name=player(view, game.unmasked))
+            return "", _(
+                "Land next to {name} to make the arrest.", name=player(view, game.unmasked)
+            )
         return "", _("The face is complete. Land on the robber's tile to arrest him.")
 
     def _offer(self, kind: str) -> Option:
@@ -68,7 +70,12 @@ class Questions:
             tile = _("You have no money, so it takes an even roll.")
         label, key, note, detail = {
             "turn_tile": (_("Turn the tile"), "t", cost, tile),
-            "buy_car": (_("Buy a car"), "b", cost, _("A car may also move by the sum of the dice.")),
+            "buy_car": (
+                _("Buy a car"),
+                "b",
+                cost,
+                _("A car may also move by the sum of the dice."),
+            ),
             "pawn_weapon": (
                 _("Pawn your weapon"),
                 "p",
@@ -92,7 +99,9 @@ class Questions:
         }
         goals = [*([places.pop(goal)] if goal else []), *self._hunts(), *self._tiles(here)]
         title = _("You rolled {dice}. Toward where?", dice=listed(view.diamond_city.dice))
-        return move_question(title, view.prompt, [*goals, *places.values()], self.board, self._square)
+        return move_question(
+            title, view.prompt, [*goals, *places.values()], self.board, self._square
+        )
 
     def _hunts(self) -> Iterator[Option]:
         view, game = self.view, self.view.diamond_city
@@ -100,7 +109,10 @@ class Questions:
             yield self._toward(_("The robber"), _("the robber"), sites)
         quarry = game.escort or game.unmasked
         if quarry and quarry != view.you:
-            at, who = city.player_of(view, quarry).square or city.POLICE_STATION, player(view, quarry)
+            at, who = (
+                city.player_of(view, quarry).square or city.POLICE_STATION,
+                player(view, quarry),
+            )
             beside = next(square.neighbours for square in self.board.squares if square.id == at)
             yield self._toward(_("Next to {name}", name=who), who, beside)
 
@@ -119,7 +131,7 @@ class Questions:
         to = min(far, key=far.__getitem__)
         if steps := int(far[to]):
             note = Text(f"+{steps}", palette.QUIET)
-            detail = _("Toward {room}. Steps left: {steps}.", room=goal, steps=steps)
+            detail = _("Toward {goal}. Steps left: {steps}.", goal=goal, steps=steps)
         else:
             note, detail = Text(_("arrive"), palette.GOOD), _("You reach {goal}.", goal=goal)
         return Option(label, answer(prompt, "move", square=to), note=note, detail=detail, square=to)

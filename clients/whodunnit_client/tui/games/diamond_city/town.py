@@ -50,13 +50,17 @@ class Town:
         for square, sign in signs.items():
             canvas.write(self._at(square), f"{sign} ", SIGNS[sign])
         for square in marks.reachable:
-            style, dot = (palette.CURSOR, "●") if square == marks.target else (palette.REACHABLE, "○")
+            style, dot = (
+                (palette.CURSOR, "●") if square == marks.target else (palette.REACHABLE, "○")
+            )
             canvas.tint(self._scale.points(self._squares[square].cells), style)
             canvas.write(self._at(square), signs.get(square, "") + dot, style)
         for seat, player in zip(view.seats, game.players, strict=False):
             if player.square:
                 letters = palette.initials(view, seat.pawn)
-                letters = letters[0] + ROBBER if seat.number in (game.escort, game.unmasked) else letters
+                letters = (
+                    letters[0] + ROBBER if seat.number in (game.escort, game.unmasked) else letters
+                )
                 canvas.write(self._at(player.square), letters, palette.pawn_style(view, seat.pawn))
         return canvas
 
