@@ -28,6 +28,7 @@ RESERVE = 2 * TILE_FEE
 """What it wants to have left after buying a car."""
 DETOUR_STEPS = 8
 """How far it goes for a deal that can wait."""
+CROWD = 4
 
 
 class Sleuth:
@@ -63,7 +64,7 @@ class _Plan:
     def deed(self) -> str:
         choices = self.view.prompt.diamond_city
         wishes = {
-            "turn_tile": self.game.escort != self.me.seat and not self.game.diamond_holder,
+            "turn_tile": self.wants_tile(),
             "buy_car": self.wants_car() or self.parts_known == len(PARTS),
             "pawn_weapon": self.wants_loan(),
             "redeem_weapon": self.wants_weapon(),
@@ -78,7 +79,7 @@ class _Plan:
         if game.diamond_holder == me.seat:
             return self.head_for(AIRPORT)
         if self.is_robber:
-            return self.head_for(BANK) if game.diamond_in_bank else self.search()
+            return self.head_for(BANK) if game.diamond_in_bank else self.await_diamond()
         if game.escort == me.seat:
             return self.head_for(POLICE_STATION)
         if game.escort:
@@ -93,7 +94,12 @@ class _Plan:
             return self.land_on(sites)
         return self.search()
 
-    # What it wants to own.
+    # What it wants.
+
+    def wants_tile(self) -> bool:
+        """Once the diamond is found, each tile brings the robber's unmasking nearer."""
+        found = self.game.diamond_in_bank or self.game.diamond_holder
+        return not (self.is_robber and found) and self.game.escort != self.me.seat
 
     def wants_car(self) -> bool:
         return not self.me.car and self.money >= CAR + RESERVE
@@ -120,6 +126,13 @@ class _Plan:
 
     def search(self) -> Aim:
         return self.land_on(self.face_down) if self.face_down else self.head_for(POLICE_STATION)
+
+    def await_diamond(self) -> Aim:
+        """In a crowd, somebody else will find it first: be at the door when it reaches the Bank."""
+        if sum(not seat.out for seat in self.view.seats) < CROWD:
+            return self.search()
+        steps = self.routes.steps_from(BANK)
+        return lambda square: abs(steps[square] - 2)
 
     def head_for(self, place: str) -> Aim:
         return lambda square: self.routes.turns_to_reach(square, place, car=self.me.car)
