@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +68,8 @@ def parse_record(data: bytes) -> Record:
         record = json_format.ParseDict(document, Record())
     except (json_format.ParseError, ValueError, TypeError, OverflowError, SystemError) as error:
         # The parser repeats the file's own text, which must not reach a terminal as it is.
-        cause = ascii(str(error).splitlines()[0][:300])[1:-1].rstrip(".")
+        detail = re.sub(r"Failed to parse \w+ field: ", "", str(error).partition("\n")[0])
+        cause = ascii(detail[:300])[1:-1].rstrip(".")
         raise RecordError(
             f"It is damaged, or from a newer release: {cause}. "
             "Export the game again, or upgrade Whodunnit."
@@ -110,7 +112,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _check_version(document: Any) -> None:
     fields = document if isinstance(document, dict) else {}
-    version = str(fields.get("formatVersion", fields.get("format_version")))
+    version = str(fields.get("formatVersion", fields.get("format_version"))).removesuffix(".0")
     if not (version.isascii() and version.isdecimal() and len(version) < 10 and int(version)):
         raise RecordError(
             "It is no game record: it has no valid formatVersion. `whodunnit export` writes one."

@@ -82,7 +82,7 @@ def test_a_bad_newcomer_is_refused(player, reason):
 
 
 def test_other_scripts_make_good_names():
-    names = ["李", "مریم\u200cجان", "👩\u200d🚀", "x" * 32]
+    names = ["李", "علی\u200cمحمد", "👩\u200d🚀", "x" * 32]
     assert list(seated(lobby(*names)).values()) == names
 
 

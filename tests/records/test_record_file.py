@@ -39,6 +39,7 @@ def test_windows_may_save_it_again(short, encoding):
 def test_other_writers_of_proto_json_are_understood(short):
     assert parse_record(MessageToJson(short, preserving_proto_field_name=True).encode()) == short
     assert parse_record(MessageToJson(ExportGameResponse(record=short)).encode()) == short
+    assert parse_record(record_text(short).replace(": 1,", ": 1.0,").encode()) == short
 
 
 def entries(text):
