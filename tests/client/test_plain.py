@@ -98,6 +98,19 @@ def test_somebody_who_leaves_the_lobby_keeps_no_seat(server):
     assert saved_seats() == []
 
 
+def test_a_removed_player_is_told_and_is_not_taken_for_his_successor(server):
+    with Client(server) as client:
+        host = client.create("cluedo")
+        with Terminal("join", host.game_id, "--name", "Bo") as bo:
+            bo.expect("Waiting for")
+            client.remove_player(host, 2)
+            assert bo.finish() == 1
+    assert bo.text.endswith("Your seat was freed. You can join again, or watch.\n")
+    assert "Connection lost" not in bo.text
+    told = whodunnit("join", host.game_id, "--name", "Cy")
+    assert "Bo takes seat 2.\nThe host frees seat 2.\nYou take seat 2, as Cy." in told
+
+
 def processes_using(folder):
     found = []
     for path in Path("/proc").glob("[0-9]*/environ"):

@@ -59,7 +59,7 @@ class Follower:
             for _, result in self._unanswered:
                 if not result.done():
                     result.set_exception(self.error or WhodunnitError("The table was closed."))
-            self.announce()
+            self.changed.set()
 
     async def act(self, action: Action, prompt_id: int) -> Answer:
         request = PlayRequest()

@@ -30,7 +30,9 @@ def narrate(event: Event, view: View) -> str:
         case "created" if body.chosen_seed:
             return text("event.chosen_seed")
         case "joined":
-            text_id = "event.joined.you" if body.number == view.you else "event.joined"
+            # The viewer's seat may have been somebody else's before.
+            yours = body.number == view.you and harmless(body.name) == player(view, view.you)
+            text_id = "event.joined.you" if yours else "event.joined"
             return text(text_id, name=harmless(body.name), number=body.number)
         case "left":
             return text("event.removed" if body.removed else "event.left", number=body.seat)

@@ -119,7 +119,9 @@ class Session:
         for event in news.events:
             self._note(event)
             is_old = len(self._events) <= len(known) and known[len(self._events) - 1] == event
-            if not is_old and (told := narrate(event, self.view)):
+            # Only the latest view can tell the player from somebody who had his seat before.
+            names = self.table.view if event.HasField("joined") and self.view.you else self.view
+            if not is_old and (told := narrate(event, names)):
                 say(f"\n{told}" if event.HasField("turn") else told, bold=event.HasField("ended"))
         if self.view.phase != Phase.PHASE_OVER:
             self._tell_presence()
