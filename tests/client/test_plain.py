@@ -105,7 +105,7 @@ def test_a_removed_player_is_told_and_is_not_taken_for_his_successor(server):
             bo.expect("Waiting for")
             client.remove_player(host, 2)
             assert bo.finish() == 1
-    assert bo.text.endswith("Your seat was freed. You can join again, or watch.\n")
+    assert bo.text.endswith("You have no seat at this table.\n")
     assert "Connection lost" not in bo.text
     told = whodunnit("join", host.game_id, "--name", "Cy")
     assert "Bo takes seat 2.\nThe host frees seat 2.\nYou take seat 2, as Cy." in told

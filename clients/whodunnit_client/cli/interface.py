@@ -68,6 +68,8 @@ def seated(saved: SavedSeat, say: Callable[[str], None]) -> Iterator[None]:
     except Refused as refusal:
         if refusal.reason == "BAD_TOKEN":
             saved.forget()
+            # The host freed the seat. The server's words, about tokens, are for programmers.
+            raise Refused(refusal.reason, "") from None
         raise
     finally:
         if saved.state != "over" and saved.path.exists():
