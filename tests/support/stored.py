@@ -1,0 +1,20 @@
+"""A game as Redis holds it, read without the server."""
+
+from tests.support.topologies import ask
+from whodunnit import views
+from whodunnit.store.v1.store_pb2 import Line, State
+from whodunnit_server.store.keys import keys_of
+
+
+def stored_log(server, game_id):
+    lines = ask(server, "LRANGE", keys_of(game_id).log, 0, -1)
+    return [Line.FromString(line).entry for line in lines]
+
+
+def stored_view(server, game_id):
+    return State.FromString(ask(server, "HGET", keys_of(game_id).head, "state") or b"").view
+
+
+def replayed(entries):
+    """The all-seeing view that a log adds up to."""
+    return views.view_of([views.seen_by(entry, views.EVERYBODY) for entry in entries], 0)
