@@ -33,7 +33,7 @@ async def test_d9_passes_other_pawns_but_never_ends_on_one():
         s.put(seat, square)
     await s.do("roll", 1, 2)
     assert s.choices.squares == ["l3", "o3"]
-    with pytest.raises(Refusal, match="cannot move with the square 'n3'. Choose l3 or o3"):
+    with pytest.raises(Refusal, match=r"cannot move with the square 'n3'\. Choose l3 or o3"):
         await s.do("move", square="n3")
 
 
