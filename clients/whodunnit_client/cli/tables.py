@@ -17,7 +17,7 @@ from whodunnit_client.texts import harmless, listed, name, pawn, translator
 _ = translator("cli")
 F = TypeVar("F", bound=Callable[..., Any])
 
-MAX_BOARD_BYTES = 64_000
+MAX_BOARD_BYTES = 16_000
 BOT_PAUSE_MS = 700
 
 

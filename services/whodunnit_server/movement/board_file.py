@@ -17,7 +17,7 @@ from whodunnit_server.refusal import Refusal
 
 FORMAT = 1
 KEYS = ("format", "duel", "map")
-MAX_BYTES = 16_000
+MAX_BYTES, MAX_LINE = 16_000, 500
 MAX_COLUMNS, MAX_ROWS = len(ascii_lowercase), 40
 MAX_STAKE, SMALLEST_NOTE = 1000, 50
 
@@ -56,7 +56,7 @@ def read(text: str) -> Plan:
     if (size := len(text.encode())) > MAX_BYTES:
         raise BadBoard(f"The board file is too large: {size:,} bytes. Keep it to {MAX_BYTES:,}.")
     values = _values(text)
-    if "format" in values and (type(values["format"]), values["format"]) != (int, FORMAT):
+    if "format" in values and str(values["format"]) != str(FORMAT):
         raise BadBoard(
             f"The board file has the format {quoted(values['format'])}, and this release reads "
             f"format {FORMAT}. Write format = {FORMAT}, or upgrade Whodunnit."
@@ -74,6 +74,10 @@ def _values(text: str) -> dict[str, Any]:
     # Editors add byte order marks, their own line ends, no-break spaces, ellipses and curly quotes.
     text = unicodedata.normalize("NFKC", text.lstrip("\ufeff")).lower()
     text = re.sub("[\u201c\u201d\u201e]", '"', re.sub(r"\r+\n?", "\n", text))
+    # The parser's time grows with the square of a dotted key's length.
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line.strip()) > MAX_LINE:
+            raise BadBoard(f"Line {number} is too long. Keep it to {MAX_LINE} characters.")
     try:
         return tomllib.loads(text)
     except ValueError as error:

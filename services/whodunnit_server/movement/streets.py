@@ -1,7 +1,6 @@
 """Where a roll takes a pawn in Diamond City (D7 to D11)."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 
 from whodunnit.views.diamond_city import POLICE_STATION
 from whodunnit_server.movement.graph import distances
@@ -14,7 +13,7 @@ def walk(
     """Return every square on which the move can end, and those of them with steps to spare."""
     start = start or POLICE_STATION  # D7
     counts = {*dice, sum(dice)} if car else set(dice)  # D8
-    exact = {square for count in counts for square in _ends(town, start, count)}
+    exact = {square for count in counts for square in town.ends(start, count)}
     near = {
         place for place, steps in town.steps_to.items() if 0 < steps[start] <= max(counts)
     }  # D10
@@ -26,12 +25,3 @@ def nearest_free_site(town: Town, square: str, taken: Collection[str]) -> str:
     """D29."""
     free = (site for site in town.sites if site not in taken)
     return min(free, key=distances(town.graph, square).__getitem__, default="")
-
-
-@lru_cache(maxsize=4096)
-def _ends(town: Town, start: str, steps: int) -> tuple[str, ...]:
-    """Visit no square twice (D11). Pawns may be passed (D9), so the answer never changes."""
-    paths: list[tuple[str, ...]] = [(start,)]
-    for _ in range(steps):
-        paths = [(*path, to) for path in paths for to in town.graph[path[-1]] if to not in path]
-    return tuple({path[-1] for path in paths})

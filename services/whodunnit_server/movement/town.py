@@ -44,6 +44,16 @@ class Town:
         self._check_streets()
         self._buildings = self._find_buildings()
         self.steps_to = {place: distances(self.graph, place) for place in PLACE_SIGNS.values()}
+        self._ends: dict[tuple[str, int], tuple[str, ...]] = {}
+
+    def ends(self, start: str, steps: int) -> tuple[str, ...]:
+        """Where a walk that visits no square twice (D11) can end. No pawn is in its way (D9)."""
+        if (start, steps) not in self._ends:
+            paths: list[tuple[str, ...]] = [(start,)]
+            for _ in range(steps):
+                paths = [(*p, to) for p in paths for to in self.graph[p[-1]] if to not in p]
+            self._ends[start, steps] = tuple({path[-1] for path in paths})
+        return self._ends[start, steps]
 
     @cached_property
     def geometry(self) -> Board:
