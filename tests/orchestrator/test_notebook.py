@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.api import onlooker
+from tests.support.api import connect, onlooker
+from tests.support.cluster import Cluster
 from whodunnit import views
 from whodunnit.notebook.v1 import notebook_pb2 as pb
 from whodunnit.notebook.v1.notebook_pb2_grpc import NotebookServiceStub
@@ -114,3 +115,15 @@ async def test_evidence_of_no_game_is_solved_or_refuted_or_refused(client):
     assert await refusal(client.solve(evidence)) == "BAD_REQUEST"
     evidence.observations.extend([pb.Observation()] * 5000)
     assert await refusal(client.solve(evidence)) == "LIMIT_REACHED"
+
+
+async def test_all_four_calls_draw_on_one_allowance(tmp_path):
+    with Cluster(tmp_path, replicas={"bots": 0}, limit_solves_per_minute=1) as cluster:
+        async with connect(cluster.address) as api, AsyncClient(cluster.address) as client:
+            tickets = await api.table(2)
+            table = client.open(tickets[1])
+            await table.notebook()
+            for call in (table.notebook, table.hint, lambda: client.solve(pb.Evidence())):
+                assert await refusal(call()) == "LIMIT_REACHED"
+            await api.act(tickets[2], {"resign": {}})
+            assert await refusal(table.analysis()) == "LIMIT_REACHED"

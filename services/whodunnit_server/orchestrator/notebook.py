@@ -33,6 +33,7 @@ class Notebook:
     async def get_notebook(self, request: pb.GetNotebookRequest) -> pb.GetNotebookResponse:
         game, viewer = await self._games.visit(request.game_id, request.token, request.invitation)
         _check_assistance(game.state.view)
+        self._spend()
         entries = (await game.entries())[: request.position or None]
         evidence = evidence_in((views.seen_by(e, viewer.seat) for e in entries), viewer.seat)
         if not evidence.players:
@@ -49,6 +50,7 @@ class Notebook:
             raise Refusal(Reason.REASON_WRONG_PHASE, "There are hints only during play.")
         if view.prompt.seat != view.you:
             raise Refusal(Reason.REASON_NOT_YOUR_TURN, "Ask for a hint when it is your move.")
+        self._spend()
         board = await game_for(view.options).flow.board(view.options, self._games.services)
         question = referee.AdviseRequest(seat=view.you, events=events, board=board)
         hint = (await self._deduction.advise(question)).hint
@@ -59,14 +61,18 @@ class Notebook:
         _check_game(game.state.view)
         if game.state.view.phase != Phase.PHASE_OVER:
             raise Refusal(Reason.REASON_WRONG_PHASE, "The analysis comes once the game is over.")
+        self._spend()
         found = await self._deduction.analyse(referee.AnalyseRequest(entries=await game.entries()))
         return pb.GetAnalysisResponse(investigations=found.investigations)
 
     async def solve(self, request: pb.SolveRequest) -> pb.SolveResponse:
         check_length(len(request.evidence.observations))
-        self._games.limits.solves.spend(self._games.limits.client())
+        self._spend()
         async with self._one_at_a_time:
             return await self._deduce(request)
+
+    def _spend(self) -> None:
+        self._games.limits.solves.spend(self._games.limits.client())
 
     async def _deduce(self, question: pb.SolveRequest) -> pb.SolveResponse:
         return (await self._deduction.deduce(referee.DeduceRequest(question=question))).answer

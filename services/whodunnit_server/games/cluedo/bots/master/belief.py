@@ -8,17 +8,15 @@ import numpy as np
 from whodunnit.views.cluedo import CARDS, cards_of
 from whodunnit_server.referee.deduction.case import BIT, Case, mask_of
 from whodunnit_server.referee.deduction.partitions import Masks, Numbers
-from whodunnit_server.referee.deduction.position import ENVELOPE, each
+from whodunnit_server.referee.deduction.position import ENVELOPE
 from whodunnit_server.referee.deduction.solver import Solution, members, solve
 
-BLUFFERS = 0.1
+BLUFFERS = 0.12
 """The share of players who name their own cards, before their play says otherwise."""
 NAMED_AGAIN = 0.1
 """How readily a player names a card that he has been shown, against one that he has not."""
 OWN_ROOM = 0.6
 """How readily he suggests in a room of his own hand, against any other."""
-HOMING_IN = 0.05
-"""How much more, with each suggestion heard, a rival's choices lean to the envelope's cards."""
 PASSED_UP = {"envelope": 0.15, "own hand": 3.0, "own hand, after asking": 1.5, "refuter": 2.0}
 """How much likelier each place of a room's card becomes when a rival passes the room up."""
 MADE_FOR = 0.4
@@ -77,11 +75,10 @@ def believe(case: Case, exact: Solution, asked: Sequence[Asked], signs: Signs) -
 
 class _Reader:
     def __init__(self, case: Case, asked: Sequence[Asked], signs: Signs) -> None:
-        self._me, self._asked = case.me, asked
+        self._asked = asked
         self._suspects, self._weapons, self._rooms = case.table.kinds
         self._leans = np.zeros((len(case.seats), len(CARDS)))
         """The log of how much likelier each holder is to have each card."""
-        self._read_homing()
         for (seat, room), made_for in signs.items():
             self._read_walk(case.seats.index(seat), room, made_for)
 
@@ -117,14 +114,6 @@ class _Reader:
                 logs += np.log(np.divide(likely, matches, dtype=float))
             named_later[suggester] |= cards & ~self._rooms
         return logs
-
-    def _read_homing(self) -> None:
-        """Rivals stop naming what they have ruled out, and they never rule out the answer."""
-        for heard, (suggester, cards, _, _) in enumerate(self._asked):
-            if suggester != self._me:
-                for card in each(cards & ~self._rooms):
-                    lean = np.log1p(HOMING_IN * min(heard, 20))
-                    self._leans[ENVELOPE, card.bit_length() - 1] += lean
 
     def _read_walk(self, holder: int, room: str, made_for: bool) -> None:
         leans = self._leans[:, CARDS.index(room)]

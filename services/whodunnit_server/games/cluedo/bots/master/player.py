@@ -21,7 +21,7 @@ from whodunnit_server.referee.deduction.partitions import Numbers
 from whodunnit_server.referee.deduction.position import ENVELOPE
 from whodunnit_server.referee.deduction.solver import Solution
 
-TURNS_TO_BE_SURE = 2.0
+TURNS_TO_BE_SURE = 1.25
 """About how long the last doubt takes to clear, if the likeliest envelope is right."""
 
 
@@ -111,7 +111,8 @@ class Master(Logic):
     def _finish(self, view: View, thoughts: _Thoughts) -> Hint:
         chance = thoughts.belief.chance
         turns = TURNS_TO_BE_SURE * (1 - np.log2(chance))
-        if not thoughts.solved and chance < rivals.safe_for_a_round(view, thoughts.asked) ** turns:
+        by_waiting = rivals.safe_for_a_round(view, thoughts.asked, thoughts.belief) ** turns
+        if not thoughts.solved and chance < by_waiting:
             return Hint(action=answer(view.prompt, "end_turn"), motive=Motive.MOTIVE_TOO_EARLY)
         suspect, weapon, room = cards_in(thoughts.belief.envelope)
         return Hint(

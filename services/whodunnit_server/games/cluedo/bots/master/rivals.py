@@ -7,30 +7,33 @@ import numpy as np
 
 from whodunnit.play.v1.table_pb2 import View
 from whodunnit.views.cluedo import ROOMS, SUSPECTS, pawn_of
-from whodunnit_server.games.cluedo.bots.master.belief import Asked
+from whodunnit_server.games.cluedo.bots.master.belief import Asked, Belief
 from whodunnit_server.games.cluedo.bots.routes import turns_to
+from whodunnit_server.referee.deduction.case import cards_in, mask_of
 from whodunnit_server.referee.deduction.partitions import Numbers
 
-DANGER = (-6.0, 0.1, 0.15, 0.5)
-"""The log-odds that a rival wins on his next turn: a base, and what is added by each suggestion at
-the table, each of his own, and each that nobody refuted."""
+DANGER = (-4.85, 0.83, -0.51, 2.33)
+"""The log of how often a rival wins in a turn, fitted to games against the other bots: a base, and
+what is added by each right card in his last two suggestions, by each turn that he is from the right
+room, and by our own certainty. "Right" goes by our best guess."""
 SUMMONS_WORTH = 0.03
 """In bits, of costing a rival one turn."""
 
 
-def safe_for_a_round(view: View, asked: Sequence[Asked]) -> float:
+def safe_for_a_round(view: View, asked: Sequence[Asked], belief: Belief) -> float:
     """The chance of getting another turn."""
     if view.turn.round >= view.options.round_limit:
         return 0
-    base, each_heard, each_own, each_unrefuted = DANGER
-    unrefuted = len({each.cards for each in asked if not each.refuter})
-    shared = base + each_heard * len(asked) + each_unrefuted * unrefuted
-    safe = 1.0
+    suspect, weapon, room = cards_in(belief.envelope)
+    right, turns = mask_of([suspect, weapon]), turns_to(view.options.cluedo.dice)
+    danger = 0.0
     for holder, seat in enumerate(view.seats, 1):
         if seat.number != view.you and not seat.out:
-            own = sum(each.suggester == holder for each in asked)
-            safe /= 1 + math.exp(min(shared + each_own * own, -1.5))
-    return safe
+            lately = [each.cards for each in asked if each.suggester == holder][-2:]
+            warmth = sum((cards & right).bit_count() for cards in lately)
+            distance = turns[pawn_of(view, seat.number).square][room]
+            danger += math.exp(np.dot(DANGER, (1, warmth, distance, belief.chance)))
+    return math.exp(-danger)
 
 
 def summons(view: View, room: str, room_odds: Numbers) -> Numbers:

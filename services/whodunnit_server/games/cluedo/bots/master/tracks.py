@@ -1,4 +1,4 @@
-"""What the rivals' walks give away: nobody walks past a room that he still suspects."""
+"""What the rivals' walks give away: few walk past a room that they still suspect."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -20,11 +20,13 @@ class Tracks:
     def __init__(self) -> None:
         self.signs: dict[tuple[int, str], bool] = {}
         """By seat and room: whether he last made for it (True) or passed it up (False)."""
+        self._wanderers: set[int] = set()
+        """Those who made a move that no such plan explains. Their walks are not read."""
         self._reachable: Sequence[str] = ()
 
     def observe(self, view: View, event: Event) -> None:
         seat = view.turn.seat
-        if seat == view.you:
+        if seat == view.you or seat in self._wanderers:
             return
         if event.cluedo.HasField("rolled"):
             here, rules = pawn_of(view, seat), view.options.cluedo
@@ -34,15 +36,22 @@ class Tracks:
             if here.square in PASSAGES:
                 self.signs[seat, PASSAGES[here.square]] = False
         elif event.cluedo.HasField("moved") and not event.cluedo.moved.by_passage:
-            costs = _costs(view.options.cluedo.dice)
-            chosen = costs[event.cluedo.moved.square]
-            best = np.min([chosen, *(costs[square] for square in self._reachable)], axis=0)
-            goals = np.flatnonzero(chosen < best + _SAME)
-            if len(goals) == 1:
-                self.signs[seat, ROOMS[goals[0]]] = True
-            if len(goals):
-                for nearer in np.flatnonzero(best < chosen[goals].min() - _SAME):
-                    self.signs[seat, ROOMS[nearer]] = False
+            self._read_move(seat, event.cluedo.moved.square, view.options.cluedo.dice)
+
+    def _read_move(self, seat: int, square: str, dice: int) -> None:
+        costs = _costs(dice)
+        chosen = costs[square]
+        best = np.min([chosen, *(costs[other] for other in self._reachable)], axis=0)
+        served = np.flatnonzero(chosen < best + _SAME)
+        goals = [goal for goal in served if self.signs.get((seat, ROOMS[goal]), True)]
+        if not goals:
+            self._wanderers.add(seat)
+            self.signs = {key: sign for key, sign in self.signs.items() if key[0] != seat}
+            return
+        if len(goals) == 1:
+            self.signs[seat, ROOMS[goals[0]]] = True
+        for nearer in np.flatnonzero(best < chosen[goals].min() - _SAME):
+            self.signs[seat, ROOMS[nearer]] = False
 
 
 @cache
