@@ -1,0 +1,33 @@
+"""Own boards and statements of account, through the real movement and bank services."""
+
+from tests.support.api import refused, seat, viewer
+from tests.support.city import RING
+from whodunnit import views
+from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit_server.records.audit import audit
+
+
+async def test_a_game_on_ones_own_board_carries_it_into_its_record(api):
+    saved = {"board": "\ufeff" + RING.lower().replace("\n", "\r\n")}
+    tickets = await api.table(game="diamond_city", diamond_city=saved)
+    board = (await api.GetBoard(pb.GetBoardRequest(**viewer(tickets[1])))).board
+    assert (board.width, board.height) == (26, 3)
+    for _ in range(10):
+        await api.step(tickets)
+    await api.act(tickets[2], {"resign": {}})
+    view = await audit(await api.record(tickets[1]))
+    assert (view.options.diamond_city.board, view.outcome.winner) == (RING, 1)
+
+
+async def test_the_movement_services_refusal_of_a_board_reaches_the_caller(api):
+    with refused("INVALID_ARGUMENT", "BAD_BOARD", "has no Airport"):
+        await api.create(game="diamond_city", diamond_city={"board": RING.replace("A..", "...")})
+
+
+async def test_a_statement_lists_a_players_own_transfers(api):
+    tickets = await api.table(3, game="diamond_city", diamond_city={"board": RING}, seed="1")
+    ticket, prompt = await api.play_until(tickets, "visit")
+    await api.act(ticket, views.answer(prompt, "buy_car"), prompt.id)
+    statement = await api.GetStatement(pb.GetStatementRequest(**seat(ticket)))
+    lines = [(e.transfer.reason, e.transfer.amount) for e in statement.events]
+    assert (lines, statement.balance) == ([("opening", 850), ("car", 500)], 350)
