@@ -65,7 +65,7 @@ def _walk(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, bytes]]:
 
 def _texts() -> Iterator[tuple[str, bytes]]:
     for code in LANGUAGES:
-        domains = {domain: catalogue(domain, code) for domain in ("game", "web")}
+        domains = {domain: catalogue(domain, code) for domain in ("game", "notebook", "web")}
         yield f"texts/{code}.json", json.dumps(domains, ensure_ascii=False).encode()
 
 

@@ -1,0 +1,37 @@
+// Holds what this browser was told during a game against the seed that was revealed after it.
+
+import { Chance, commitmentTo, keyOf } from "./chance.js";
+
+/** @typedef {(purpose: string) => Chance} Draw Draws in answer to the prompt that was open. */
+/** @typedef {{ deal: boolean[], dice: boolean[] }} Findings One entry for each thing compared. */
+/** @typedef {(event: Play.Event, draw: Draw, findings: Findings) => void} Auditor */
+
+/**
+ * @param {import("../table/story.js").Story} story
+ * @param {import("../games/index.js").Game} game
+ * @param {{ commitment?: string, entropy: string }} [kept] What the browser noted at the time.
+ */
+export function audit({ view, events }, game, kept) {
+  const key = keyOf(view.seed, view.seats);
+  const check = game.auditor(view);
+  /** @type {Findings} */
+  const findings = { deal: [], dice: [] };
+  let prompt = 0;
+  for (const event of events) {
+    if (event.prompt) prompt = event.prompt.id;
+    check(event, (purpose) => new Chance(key, purpose, prompt), findings);
+  }
+  const own = view.seats.find((seat) => seat.number === view.you);
+  return {
+    commitment: commitmentTo(view.seed) === (kept?.commitment ?? view.commitment),
+    entropy: kept && !view.chosenSeed ? own?.entropy === kept.entropy : undefined,
+    deal: findings.deal.length > 0 && findings.deal.every(Boolean),
+    dice: findings.dice.every(Boolean),
+    rolls: findings.dice.length,
+  };
+}
+
+/** @param {unknown[]} found @param {unknown[]} expected */
+export function same(found, expected) {
+  return found.length === expected.length && found.every((item, at) => item === expected[at]);
+}

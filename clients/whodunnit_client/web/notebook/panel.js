@@ -1,0 +1,49 @@
+// The notebook of a game on this server.
+
+import { deduce } from "../api/calls.js";
+import { Latest } from "../api/latest.js";
+import { handOf } from "../games/cluedo/view.js";
+import { _, percent } from "../texts.js";
+import { awaited } from "../ui/awaited.js";
+import { h } from "../ui/dom.js";
+import { pencilSheet } from "./pencil.js";
+import { odds, sheet } from "./sheet.js";
+
+/** @import { Table } from "../table/table.js" */
+
+/** @type {WeakMap<Table, Latest<Notes.GetNotebookResponse>>} */
+const notebooks = new WeakMap();
+
+/** @param {Table} table */
+export function notebookPanel(table) {
+  const { view, access } = table;
+  const players = view.seats.map(({ number, name, pawn }) => ({ seat: number, name, pawn }));
+  if (view.options?.noAssistance && table.live.view.phase !== "PHASE_OVER") {
+    return h("div.notebook.stack", pencilSheet(view, players));
+  }
+  const evidence = table.story.events.findLast(isEvidence);
+  const request = { ...access, position: evidence?.position ?? 0 };
+  const latest = notebooks.get(table) ?? new Latest();
+  notebooks.set(table, latest);
+  latest.want(evidence, () => deduce("GetNotebook", request));
+  const explain = () => deduce("GetNotebook", { ...request, explain: true });
+  return h(
+    "div.notebook",
+    awaited(latest, ({ notebook }) => notebook && sheet(notebook, players, explain)),
+  );
+}
+
+/** @param {Play.Event} event */
+function isEvidence({ cluedo, prompt }) {
+  const { dealt, shown, unrefuted, accused } = cluedo ?? {};
+  return dealt || shown || unrefuted || accused || prompt?.topic === "show";
+}
+
+/** A note for a card in a form: how likely it is to be in the envelope. @param {Table} table @param {string} card */
+export function envelopeOdds(table, card) {
+  if (handOf(table.view, table.view.you).includes(card)) return h("span.odds.cleared", _("yours"));
+  const notebook = notebooks.get(table)?.value?.notebook;
+  if (!notebook) return "";
+  const share = odds(notebook, card, 0);
+  return h("span.odds", { class: !share && "cleared" }, `${percent(share)}%`);
+}

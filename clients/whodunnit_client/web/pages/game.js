@@ -1,0 +1,109 @@
+// A table, from its lobby to its end, for a player or an onlooker.
+
+import { play } from "../api/calls.js";
+import { Refusal } from "../api/connect.js";
+import { discard, ticketFor } from "../api/tickets.js";
+import { gameOf } from "../games/index.js";
+import { Lobby } from "../table/lobby.js";
+import { outcome } from "../table/narration.js";
+import { seatOf } from "../table/players.js";
+import { Screen } from "../table/screen.js";
+import { Table } from "../table/table.js";
+import { _, hasText, text } from "../texts.js";
+import { button } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { homeLink, notice } from "../ui/frame.js";
+import { explain, toast } from "../ui/overlays.js";
+
+export class GamePage {
+  /** @type {Play.GameKind[]} */
+  #kinds = [];
+  /** @type {Lobby | Screen | undefined} */
+  #shown;
+  #failure = "";
+  #closed = false;
+
+  /** @param {string} gameId @param {string} invitation */
+  constructor(gameId, invitation) {
+    this.gameId = gameId;
+    this.invitation = invitation;
+    this.table = this.#open();
+  }
+
+  #open() {
+    const table = new Table(this.gameId, this.invitation, ticketFor(this.gameId));
+    const catalogue = play("GetCatalogue", {}).then(({ games }) => {
+      this.#kinds = games;
+      redraw();
+    });
+    Promise.all([table.open(), catalogue]).catch((error) => {
+      if (table === this.table && !this.#closed) this.#fail(error);
+    });
+    return table;
+  }
+
+  #reopen() {
+    this.table.close();
+    this.#shown = undefined;
+    this.#failure = "";
+    this.table = this.#open();
+    redraw();
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    const reason = error instanceof Refusal ? error.reason : "";
+    if (reason === "UNKNOWN_GAME") discard(this.gameId);
+    if (reason === "BAD_TOKEN" && this.table.ticket) return this.#loseSeat();
+    const plain =
+      ["UNKNOWN_GAME", "BAD_INVITATION"].includes(reason) && hasText(`reason.${reason}`);
+    this.#failure = plain ? text(`reason.${reason}`) : explain(error);
+    redraw();
+  }
+
+  #loseSeat() {
+    discard(this.gameId);
+    toast(text("reason.BAD_TOKEN"));
+    this.#reopen();
+  }
+
+  close() {
+    this.#closed = true;
+    this.table.close();
+  }
+
+  render() {
+    const { connected } = this.table;
+    const banner = h("div.offline", { role: "status" }, !connected && _("Reconnecting…"));
+    return [banner, ...this.#body()];
+  }
+
+  #body() {
+    const { table } = this;
+    const { view } = table.live;
+    if (this.#failure) {
+      const retry = button(_("Try again"), () => this.#reopen());
+      return notice(this.#failure, h("div.row.centred", retry, homeLink()));
+    }
+    if (view.outcome?.reason === "abandoned") return notice(outcome(view), homeLink());
+    if (table.current && table.ticket && !seatOf(view, view.you)) this.#loseSeat();
+    if (this.table.current && this.#kinds.length && !this.#choose()) {
+      return notice(_("This game cannot be played in the browser."), homeLink());
+    }
+    return (view.position && this.#shown?.render()) || notice(_("Opening the table…"));
+  }
+
+  /** The lobby or the board, whichever suits the game's phase. */
+  #choose() {
+    const { table } = this;
+    const game = gameOf(table.live.view);
+    const kind = this.#kinds.find(({ id }) => id === game?.id);
+    if (!game || !kind) return undefined;
+    if (table.live.view.phase !== "PHASE_LOBBY") {
+      if (!(this.#shown instanceof Screen)) this.#shown = new Screen(table, game);
+    } else if (!(this.#shown instanceof Lobby)) {
+      this.#shown = new Lobby(table, game, kind, () => this.#reopen());
+    }
+    return this.#shown;
+  }
+}

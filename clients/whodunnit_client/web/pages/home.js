@@ -1,0 +1,126 @@
+// The front page: the games, the visitor's own tables, and the public ones.
+
+import { play } from "../api/calls.js";
+import { linkTo, tickets } from "../api/tickets.js";
+import { GAMES } from "../games/index.js";
+import { _, label, text } from "../texts.js";
+import { h, redraw } from "../ui/dom.js";
+import { topBar } from "../ui/frame.js";
+import { icon } from "../ui/icons.js";
+import { explain } from "../ui/overlays.js";
+
+const REFRESH_MS = 5000;
+const OWN_TABLES = 5;
+
+export class HomePage {
+  /** @type {Play.Listing[]} */
+  #listings = [];
+  #remark = "…";
+  #timer = 0;
+  #closed = false;
+
+  constructor() {
+    this.#refresh();
+  }
+
+  async #refresh() {
+    try {
+      if (!document.hidden) this.#listings = (await play("ListGames", { limit: 20 })).games;
+      this.#remark = _("Nobody is playing in public just now.");
+    } catch (error) {
+      this.#listings = [];
+      this.#remark = explain(error);
+    }
+    redraw();
+    if (!this.#closed) this.#timer = setTimeout(() => this.#refresh(), REFRESH_MS);
+  }
+
+  close() {
+    this.#closed = true;
+    clearTimeout(this.#timer);
+  }
+
+  render() {
+    const own = tickets().filter(({ over }) => !over);
+    const others = this.#listings.filter((table) => !own.some((t) => t.gameId === table.gameId));
+    return [
+      topBar(),
+      h(
+        "main.page.home",
+        h(
+          "div.hero",
+          h("h1", _("Somebody at this table knows more than you.")),
+          h("p", _("Open a table, send the link, and play. No account, nothing to install.")),
+        ),
+        own.length > 0 && tables(_("Your tables"), own.slice(0, OWN_TABLES).map(ownTable)),
+        h("div.boxes", GAMES.map(box)),
+        companionLink(),
+        tables(
+          _("Public tables"),
+          others.length ? others.map(listing) : [h("li.aside", this.#remark)],
+        ),
+      ),
+    ];
+  }
+}
+
+/** @param {import("../games/index.js").Game} game */
+function box(game) {
+  return h(
+    "section.box.panel",
+    game.cover(),
+    h(
+      "div.stack",
+      h("h2", label(game.id)),
+      h("p", game.tagline()),
+      h(
+        "a.button.primary",
+        { href: `#/new/${game.id}` },
+        _("Play {game}", { game: label(game.id) }),
+      ),
+    ),
+  );
+}
+
+function companionLink() {
+  return h(
+    "a.panel.companion-link",
+    { href: "#/notebook" },
+    icon("notebook"),
+    h(
+      "span",
+      h("strong", _("Playing Cluedo at a real table?")),
+      h("span.aside", _("Tap in each suggestion, and read the exact odds of every card.")),
+    ),
+    icon("next"),
+  );
+}
+
+/** @param {string} title @param {import("../ui/dom.js").Shape[]} rows */
+function tables(title, rows) {
+  return h("section.panel.stack", h("h2", title), h("ul.listings", rows));
+}
+
+/** @param {import("../api/tickets.js").Kept} ticket */
+function ownTable(ticket) {
+  return h(
+    "li",
+    h("span", h("strong", label(ticket.game ?? "")), h("span.aside", ticket.gameId)),
+    h("a.button.primary", { href: linkTo(ticket) }, _("Return")),
+  );
+}
+
+/** @param {Play.Listing} table */
+function listing(table) {
+  const waiting = table.phase === "PHASE_LOBBY";
+  const stage = waiting
+    ? `${text("phase.lobby")}, ${table.seats.length}/${table.capacity}`
+    : _("Round {round}", { round: table.round });
+  const names = table.seats.flatMap((seat) => [", ", h("bdi", seat.name)]).slice(1);
+  const open = waiting && table.seats.length < table.capacity;
+  return h(
+    "li",
+    h("span", h("strong", label(table.game), " ", h("span.tag", stage)), h("span.aside", names)),
+    h("a.button", { href: linkTo(table) }, open ? _("Join") : _("Watch")),
+  );
+}

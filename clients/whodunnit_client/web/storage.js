@@ -1,0 +1,25 @@
+// What the browser remembers. Where storage is blocked or full, it lasts as long as the page.
+
+const PREFIX = "whodunnit.1.";
+/** @type {Map<string, string>} */
+const unsaved = new Map();
+
+/** @param {string} key @returns {any} */
+export function recall(key) {
+  try {
+    return JSON.parse(unsaved.get(key) ?? localStorage.getItem(PREFIX + key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} key @param {unknown} value */
+export function remember(key, value) {
+  const stored = JSON.stringify(value);
+  try {
+    localStorage.setItem(PREFIX + key, stored);
+    unsaved.delete(key);
+  } catch {
+    unsaved.set(key, stored);
+  }
+}

@@ -1,0 +1,160 @@
+// What every board has: pawns that walk, and squares to pick by mouse, finger or keyboard.
+
+import { _, label } from "../texts.js";
+import { iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { coloured, PAWN } from "../ui/pieces.js";
+import { area, least, outline } from "./plan.js";
+
+/** @import { Game } from "../games/index.js" */
+/** @import { Child, Shape } from "../ui/dom.js" */
+/** @import { Plan, Point } from "./plan.js" */
+/** @import { Table } from "./table.js" */
+
+const MARGIN = 0.4;
+const STEP_MS = 70;
+const LONGEST_WALK = 12;
+/** A square is smaller than a fingertip, so a tap this many cells off still counts. */
+const REACH = 1.6;
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @type {WeakMap<Plan, Shape>} */
+const sceneries = new WeakMap();
+/** @type {WeakMap<Element, { square: string, at: Point }>} */
+const stood = new WeakMap();
+let zoomed = false;
+let touched = false;
+
+/** @param {Table} table @param {Game} game @param {Plan} plan */
+export function boardView(table, game, plan) {
+  if (!sceneries.has(plan)) sceneries.set(plan, game.scenery(plan));
+  const squares = game.destinations(table);
+  const [width, height] = [plan.board.width + 2 * MARGIN, plan.board.height + 2 * MARGIN];
+  const attributes = {
+    viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}`,
+    role: "group",
+    "aria-label": _("Board"),
+    onpointerdown: (/** @type {PointerEvent} */ event) => {
+      touched = event.pointerType === "touch";
+    },
+    onclick: (/** @type {MouseEvent} */ event) => {
+      const square = squareNear(event, plan, squares);
+      if (square && touched && square !== table.picked) table.picked = square;
+      else if (square) return game.move(table, square);
+    },
+  };
+  const drawing = h(
+    "svg.board",
+    attributes,
+    sceneries.get(plan),
+    h(
+      "g",
+      squares.map((square) => target(table, game, plan, square)),
+    ),
+    h("g.pieces", { "aria-hidden": true }, game.pieces(table.view, plan)),
+  );
+  const scroller = { key: zoomed, class: zoomed && "zoomed", created: centreOnOwnPawn };
+  const zoom = () => {
+    zoomed = !zoomed;
+  };
+  return h(
+    "div.board-frame",
+    { class: game.id, style: { "--ratio": width / height } },
+    h("div.board-window", { ...scroller, tabindex: zoomed && 0 }, drawing),
+    zoomed
+      ? iconButton("zoom_out", _("Zoom out"), zoom)
+      : iconButton("zoom_in", _("Zoom in"), zoom),
+  );
+}
+
+/** @param {HTMLElement} scroller */
+function centreOnOwnPawn(scroller) {
+  const pawn = scroller.querySelector(".pawn.own") ?? scroller.querySelector(".pawn.active");
+  if (!zoomed || !pawn) return;
+  const [spot, frame] = [pawn.getBoundingClientRect(), scroller.getBoundingClientRect()];
+  scroller.scrollTo(spot.x - frame.x - frame.width / 2, spot.y - frame.y - frame.height / 2);
+}
+
+/** @param {MouseEvent} event @param {Plan} plan @param {string[]} squares */
+function squareNear(event, plan, squares) {
+  const toBoard = /** @type {SVGSVGElement} */ (event.currentTarget).getScreenCTM()?.inverse();
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toBoard);
+  const gap = (/** @type {string} */ square) =>
+    Math.min(...plan.cells(square).map((cell) => Math.hypot(cell.x + 0.5 - x, cell.y + 0.5 - y)));
+  const nearest = least(squares, gap);
+  return nearest && gap(nearest) < (touched ? REACH : 0.75) ? nearest : undefined;
+}
+
+/** @param {Table} table @param {Game} game @param {Plan} plan @param {string} square */
+function target(table, game, plan, square) {
+  const squares = game.destinations(table);
+  const attributes = {
+    key: square,
+    class: square === table.picked && "picked",
+    role: "button",
+    "data-square": square,
+    "aria-label": _("Move to {square}", { square: label(square) }),
+    tabindex: square === (table.picked || squares[0]) ? 0 : -1,
+    onkeydown: (/** @type {KeyboardEvent} */ event) => {
+      const arrow = ARROWS[event.key];
+      if (!arrow && event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      if (!arrow) return game.move(table, square);
+      table.picked = neighbour(plan, square, squares, arrow);
+      const next = document.querySelector(`[data-square="${CSS.escape(table.picked)}"]`);
+      if (next instanceof SVGElement) next.focus();
+    },
+  };
+  const cells = plan.cells(square);
+  const paths = [h("path.glow", { d: area(cells) }), h("path.rim", { d: outline(cells) })];
+  return h("g.target", attributes, paths);
+}
+
+/**
+ * Left and right go through the squares in reading order, so that none can be out of reach.
+ * @param {Plan} plan @param {string} from @param {string[]} squares @param {[number, number]} arrow
+ */
+function neighbour(plan, from, squares, [dx, dy]) {
+  const here = plan.centre(from);
+  const cost = (/** @type {string} */ square) => {
+    const { x, y } = plan.centre(square);
+    const ahead = dx ? dx * ((y - here.y) * 1000 + x - here.x) : dy * (y - here.y);
+    return ahead > 0 ? ahead + (dx ? 0 : Math.abs(x - here.x)) : Infinity;
+  };
+  return least([from, ...squares], cost) ?? from;
+}
+
+/**
+ * A piece that slides to wherever it is put next, and with a square, walks there.
+ * @param {Plan} plan @param {Point} at @param {string} square @param {Child} drawing
+ */
+export function moving(plan, at, square, drawing) {
+  const translate = (/** @type {Point} */ { x, y }) => ({ transform: `translate(${x}px,${y}px)` });
+  const updated = (/** @type {SVGElement} */ element) => {
+    const before = stood.get(element);
+    stood.set(element, { square, at });
+    const still = !before || (before.at.x === at.x && before.at.y === at.y);
+    if (still || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const steps = plan.waysFrom(before.square).get(square) ?? [];
+    // A pawn that is summoned, or takes a passage, comes from too far to walk.
+    const way = steps.length > LONGEST_WALK ? [] : steps.slice(0, -1).map((id) => plan.centre(id));
+    const frames = [before.at, ...way, at].map(translate);
+    element.animate(frames, { duration: 250 + STEP_MS * way.length, easing: "ease-in-out" });
+  };
+  return h("g", { style: translate(at), updated }, drawing);
+}
+
+/** @param {import("./view.js").View} view @param {string} pawn */
+export function pawnFigure(view, pawn) {
+  const seat = view.seats.find((each) => each.pawn === pawn);
+  const active = seat && view.phase === "PHASE_PLAYING" && seat.number === view.turn?.seat;
+  const marks = [active && "active", seat?.number === view.you && "own", !seat && "idle"];
+  return h(
+    "g.pawn",
+    { class: marks.filter(Boolean), "data-pawn": pawn, style: coloured(pawn) },
+    h("title", seat?.name ?? label(pawn)),
+    h("circle", { r: 0.62 }),
+    h("path", { d: PAWN }),
+  );
+}

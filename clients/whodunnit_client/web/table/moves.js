@@ -1,0 +1,45 @@
+// The buttons for a move, which are quicker than finding a square.
+
+import { _, label, the } from "../texts.js";
+import { button, primary } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { least } from "./plan.js";
+
+/** @import { Game } from "../games/index.js" */
+/** @import { Table } from "./table.js" */
+
+/**
+ * One button for each room or place, the nearest first. It moves there, or as near as can be.
+ * @param {Table} table @param {Game} game @param {string} here
+ */
+export function moveButtons(table, game, here) {
+  const { plan, picked } = table;
+  const squares = game.destinations(table);
+  if (!plan || !squares.length) return [];
+  if (picked) {
+    return [
+      primary(_("Move to {square}", { square: the(picked) }), () => game.move(table, picked)),
+    ];
+  }
+  const routes = plan
+    .ofKind("SQUARE_KIND_ROOM", "SQUARE_KIND_PLACE")
+    .filter(({ id }) => id !== here)
+    .map(({ id: goal }) => {
+      // Entering another room is never a step toward this one.
+      const open = squares.filter((id) => id === goal || plan.cells(id).length === 1);
+      const square = least(open, (id) => plan.distance(id, goal)) ?? "";
+      return { goal, square, left: plan.distance(square, goal) };
+    });
+  return routes
+    .filter(({ left }) => left < Infinity)
+    .sort((a, b) => a.left - b.left)
+    .map(({ goal, square, left }) => {
+      const values = { square: the(goal), steps: left };
+      const title = left
+        ? _("Toward {square}: {steps} to go", values)
+        : _("Move to {square}", values);
+      const face = [icon(goal), label(goal), left > 0 && h("span.steps", `+${left}`)];
+      return (left ? button : primary)(face, () => game.move(table, square), { title });
+    });
+}

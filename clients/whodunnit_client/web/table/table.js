@@ -1,0 +1,138 @@
+// One visitor's place at one table: what he knows, and what he can do.
+
+import { play, randomText } from "../api/calls.js";
+import { Refusal } from "../api/connect.js";
+import { Follower } from "../api/follower.js";
+import { keep } from "../api/tickets.js";
+import { gameOf } from "../games/index.js";
+import { text } from "../texts.js";
+import { redraw } from "../ui/dom.js";
+import { toast } from "../ui/overlays.js";
+import { beckon } from "./attention.js";
+import { Plan } from "./plan.js";
+import { Story } from "./story.js";
+
+/** @import { Kept } from "../api/tickets.js" */
+/** @import { Replay } from "./replay.js" */
+
+export class Table {
+  /** Whether the events reach to the present. */
+  current = false;
+  connected = true;
+  /** @type {number[]} */
+  away = [];
+  /** When the open prompt's clock runs out. */
+  deadline = 0;
+  /** @type {Plan | undefined} */
+  plan;
+  /** @type {Replay | undefined} */
+  replay;
+  /** The square that a finger has picked but not confirmed. */
+  picked = "";
+  #answered = 0;
+
+  /** @param {string} gameId @param {string} invitation @param {Kept} [ticket] */
+  constructor(gameId, invitation, ticket) {
+    this.ticket = ticket;
+    this.seat = { gameId, token: ticket?.token ?? "" };
+    this.access = { ...this.seat, invitation: ticket?.invitation || invitation };
+    this.live = new Story(ticket?.seat ?? 0);
+    this.follower = new Follower(this.access, this);
+  }
+
+  /** What is on the screen: the present, or a moment of the replay. */
+  get story() {
+    return this.replay?.story ?? this.live;
+  }
+
+  get view() {
+    return this.story.view;
+  }
+
+  /** The question that the visitor has yet to answer. */
+  get prompt() {
+    const { prompt, you } = this.live.view;
+    return this.current && prompt?.seat === you && prompt.id !== this.#answered
+      ? prompt
+      : undefined;
+  }
+
+  /** Runs until the table is closed, or throws the reason why it cannot be followed. */
+  async open() {
+    await Promise.all([this.follower.run(), this.#fetchBoard()]).finally(() => this.close());
+  }
+
+  close() {
+    this.follower.close();
+    this.replay?.pause();
+    beckon(false);
+  }
+
+  async #fetchBoard() {
+    const { board } = await play("GetBoard", this.access);
+    this.plan = board && new Plan(board);
+    redraw();
+  }
+
+  /** @param {Play.Update} update */
+  take({ events, status, more }) {
+    for (const event of events) {
+      this.live.add(event);
+      if (event.prompt) this.picked = "";
+      // While catching up, the status has already told what is left of the last prompt.
+      if (event.prompt && this.current) {
+        this.deadline = Date.now() + 1000 * (this.live.view.options?.turnSeconds ?? 0);
+      }
+    }
+    if (status) {
+      this.away = status.away;
+      this.deadline = Date.now() + status.timeLeftMs;
+    }
+    this.current = !more;
+    this.connected = true;
+    this.#annotateTicket();
+    beckon(Boolean(this.prompt));
+    redraw();
+  }
+
+  startOver() {
+    this.live = new Story(this.live.view.you);
+    this.current = false;
+    this.#answered = 0;
+    toast(text("reason.HISTORY_CHANGED"));
+  }
+
+  lose() {
+    this.connected = false;
+    redraw();
+  }
+
+  /** @param {Sparse<Play.Action>} action */
+  async answer(action) {
+    const promptId = this.prompt?.id;
+    if (!promptId) return;
+    this.#answered = promptId;
+    beckon(false);
+    try {
+      await play("Act", { ...this.seat, requestId: randomText(), promptId, action });
+    } catch (error) {
+      if (error instanceof Refusal && error.reason === "STALE_PROMPT") return;
+      if (this.#answered === promptId) this.#answered = 0;
+      beckon(Boolean(this.prompt));
+      throw error;
+    }
+  }
+
+  /** Chat, resigning and reclaiming need no prompt. @param {Sparse<Play.Action>} action */
+  act(action) {
+    return play("Act", { ...this.seat, requestId: randomText(), action });
+  }
+
+  #annotateTicket() {
+    const { ticket, live } = this;
+    const over = live.view.phase === "PHASE_OVER";
+    if (!ticket || !this.current || ticket.over === over) return;
+    ticket.commitment ??= live.view.commitment;
+    keep(Object.assign(ticket, { over, game: gameOf(live.view)?.id }));
+  }
+}

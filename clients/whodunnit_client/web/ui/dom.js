@@ -1,0 +1,135 @@
+// The page is a function of the state. This describes elements, and brings the DOM in line with a
+// description by changing only what differs, so that focus, scrolling and animations survive.
+// A string always becomes a text node: there is no way in for markup.
+
+/** @typedef {Record<string, any>} Attributes */
+/** @typedef {Shape | string | number | false | null | undefined} Leaf */
+/** @typedef {Leaf | Leaf[] | Leaf[][]} Child */
+
+const SVG = "http://www.w3.org/2000/svg";
+const PROPERTIES = new Set(["value", "checked"]);
+
+export class Shape {
+  /** @param {string} selector @param {Attributes} attributes @param {Leaf[]} children */
+  constructor(selector, attributes, children) {
+    this.selector = selector;
+    this.attributes = attributes;
+    this.children = children;
+  }
+}
+
+/**
+ * Describes an element, as in h("button.primary", { onclick }, "Roll"). Besides attributes and
+ * handlers it takes `key` (another key makes a new element), `style` (an object), and the
+ * callbacks `created` and `updated`, which get the element once it is on the page.
+ * @param {string} selector
+ * @param {(Attributes | Child)[]} rest
+ */
+export function h(selector, ...rest) {
+  const given = rest[0]?.constructor === Object ? rest.shift() : {};
+  return new Shape(selector, /** @type {Attributes} */ (given), /** @type {any} */ (rest).flat(2));
+}
+
+/** @type {WeakMap<Node, Shape>} */
+const drawn = new WeakMap();
+/** @type {(() => void)[]} */
+const callbacks = [];
+/** @type {() => Leaf[]} */
+let page = () => [];
+let scheduled = false;
+
+/** @param {() => Leaf[]} describe */
+export function mount(describe) {
+  page = describe;
+  document.body.replaceChildren();
+  redraw();
+}
+
+/** Every handler is followed by a redraw. Other changes of state have to ask for one. */
+export function redraw() {
+  if (scheduled) return;
+  scheduled = true;
+  requestAnimationFrame(() => {
+    scheduled = false;
+    patchChildren(document.body, page());
+    for (const callback of callbacks.splice(0)) callback();
+  });
+}
+
+/** Extensions add nodes of their own, so ours are remembered. @type {WeakMap<Node, ChildNode[]>} */
+const owned = new WeakMap();
+
+/** @param {Element} parent @param {Leaf[]} children */
+function patchChildren(parent, children) {
+  const nodes = owned.get(parent) ?? [];
+  for (const extra of nodes.splice(children.length)) extra.remove();
+  children.forEach((child, index) => {
+    const old = nodes[index];
+    const node = child instanceof Shape ? element(parent, old, child) : textNode(old, child);
+    if (!old) parent.append(node);
+    else if (node !== old) old.replaceWith(node);
+    nodes[index] = node;
+  });
+  owned.set(parent, nodes);
+}
+
+/** What is left out keeps its place as empty text. @param {Node | undefined} old @param {Leaf} leaf */
+function textNode(old, leaf) {
+  const words = leaf || leaf === 0 ? String(leaf) : "";
+  return old instanceof Text && old.data === words ? old : new Text(words);
+}
+
+/** @param {Element} parent @param {Node | undefined} old @param {Shape} shape */
+function element(parent, old, shape) {
+  const before = old && drawn.get(old);
+  const { key, created, updated, class: more } = shape.attributes;
+  const kept = before?.selector === shape.selector && before.attributes.key === key;
+  const [tag = "div", ...classes] = shape.selector.split(".");
+  const node = /** @type {HTMLElement} */ (kept ? old : create(parent, tag));
+  if (before === shape) return node;
+
+  drawn.set(node, shape);
+  patchChildren(node, shape.children);
+  const previous = kept ? before.attributes : {};
+  for (const name of Object.keys({ ...previous, ...shape.attributes })) {
+    const value = shape.attributes[name];
+    if (value !== previous[name] || PROPERTIES.has(name)) set(node, name, value);
+  }
+  const names = [...classes, more || []].flat().join(" ");
+  if (names !== (node.getAttribute("class") ?? "")) node.setAttribute("class", names);
+  if (created && !kept) callbacks.push(() => created(node));
+  if (updated) callbacks.push(() => updated(node));
+  return node;
+}
+
+/** @param {Element} parent @param {string} tag */
+function create(parent, tag) {
+  const drawing = tag === "svg" || parent.namespaceURI === SVG;
+  return drawing ? document.createElementNS(SVG, tag) : document.createElement(tag);
+}
+
+/** @param {HTMLElement & Attributes} node @param {string} name @param {any} value */
+function set(node, name, value) {
+  if (["key", "class", "created", "updated"].includes(name)) return;
+  if (name.startsWith("on")) {
+    node[name] = value ? (/** @type {Event} */ event) => handle(value, event) : null;
+  } else if (name === "style") {
+    for (const [property, setting] of Object.entries(value ?? {})) {
+      node.style.setProperty(property, setting);
+    }
+  } else if (PROPERTIES.has(name)) {
+    if (node[name] !== value) node[name] = value;
+  } else if (value === undefined || (value === false && !name.startsWith("aria-"))) {
+    node.removeAttribute(name);
+  } else {
+    node.setAttribute(name, value);
+  }
+}
+
+/** @param {(event: Event) => unknown} handler @param {Event} event */
+function handle(handler, event) {
+  if (event.type === "submit") event.preventDefault();
+  redraw();
+  const result = handler(event);
+  if (result instanceof Promise) result.finally(redraw);
+}

@@ -1,0 +1,22 @@
+# These need Node 20 or newer, and the tests need Chromium on the PATH or in $CHROMIUM.
+.PHONY: test-browser lint-browser format-browser
+
+NODE_BIN := node_modules/.bin
+
+test-browser: lint-browser .venv/.browser ## Play both games in a browser
+	$(BIN)/pytest tests/browser
+
+lint-browser: .venv/.dev clients/node_modules/.package-lock.json
+	@mkdir -p .tools
+	$(BIN)/python clients/api_types.py > .tools/api.d.ts
+	cd clients && $(NODE_BIN)/tsc && $(NODE_BIN)/biome ci --error-on-warnings
+
+format-browser: clients/node_modules/.package-lock.json
+	cd clients && $(NODE_BIN)/biome check --write
+
+clients/node_modules/.package-lock.json: clients/package-lock.json
+	cd clients && npm ci
+
+.venv/.browser: .venv/.dev
+	@$(INSTALL) -e '.[browser]'
+	@touch $@

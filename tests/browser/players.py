@@ -1,0 +1,53 @@
+"""Ways of answering the question that a page asks."""
+
+from playwright.sync_api import expect
+
+
+def _answering(answer):
+    def step(visitor, *, wait=True):
+        """Answers one prompt. Then it waits for the next, unless told not to."""
+        asked = visitor.prompt()
+        answer(visitor)
+        expect(visitor.page.locator(f'.dock[data-prompt="{asked}"]')).to_have_count(0)
+        if wait:
+            expect(visitor.page.locator(".dock.yours")).to_be_visible()
+
+    return step
+
+
+@_answering
+def follow_hint(visitor):
+    visitor.press("Hint")
+    visitor.press("Do that")
+
+
+@_answering
+def press_first(visitor):
+    visitor.page.locator(".answers button").first.click()
+
+
+@_answering
+def use_keyboard(visitor):
+    """Takes the answer that has the focus, and fills in a suggestion if that is what it opens."""
+    page = visitor.page
+    expect(page.locator(".answers button").first).to_be_focused()
+    page.keyboard.press("Enter")
+    visitor.settle()
+    if page.get_by_role("dialog").count():
+        for key in ("Tab", "Tab", "ArrowRight", "Tab", "ArrowRight", "Tab", "Enter"):
+            page.keyboard.press(key)
+
+
+@_answering
+def use_finger(visitor):
+    """Moves by tapping a square and confirming it."""
+    page = visitor.page
+    if page.locator(".target").count():
+        page.locator(".target .glow").last.tap(force=True)
+        expect(page.locator(".target.picked")).to_have_count(1)
+    page.locator(".answers button").first.tap()
+    visitor.settle()
+    if page.get_by_role("dialog").count():
+        for field in page.locator("dialog fieldset").all():
+            field.get_by_role("radio").last.tap()
+        visitor.button("Suggest").tap()

@@ -1,0 +1,118 @@
+"""One person's browser."""
+
+import os
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+HOST = "whodunnit.test"
+PATIENCE_MS = 30_000
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+AXE = Path(__file__).parents[2] / "clients/node_modules/axe-core/axe.min.js"
+
+# Playwright gives a body only once it has ended, so streams are copied as they arrive.
+WIRETAP = """(() => {
+  const realFetch = fetch;
+  globalThis.fetch = async (...request) => {
+    const response = await realFetch(...request);
+    const [id, reader] = [Math.random(), response.clone().body.getReader()];
+    (async () => {
+      for (let read; (read = await reader.read()).value; )
+        overhear(id, response.url, [...read.value]);
+    })().catch(() => {});
+    return response;
+  };
+})()"""
+
+
+def table_address(ticket):
+    return f"#/game/{ticket.game_id}?invitation={ticket.invitation}"
+
+
+class Visitor:
+    def __init__(self, chromium, cluster, phone=False, dark=False, locale="en", wiretap=False):
+        self.site = f"http://{HOST}:{cluster.http_address.split(':')[1]}/"
+        self.phone = phone
+        self.context = chromium.new_context(
+            **(PHONE if phone else DESKTOP), locale=locale, color_scheme="dark" if dark else "light"
+        )
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.errors, self.urls, self.bodies = [], [], {}
+        self.context.on("weberror", lambda error: self._note_error(error.error))
+        self.context.on("console", self._note_console)
+        self.context.on("request", lambda request: self.urls.append(request.url))
+        if wiretap:
+            self.context.expose_function("overhear", self._overhear)
+            self.context.add_init_script(WIRETAP)
+        self.page = self.context.new_page()
+        self.page.on("framenavigated", lambda frame: self.urls.append(frame.url))
+
+    def _note_error(self, error):
+        # A refusal that a handler leaves to the page is shown as a message, and is no fault.
+        if "Refusal" not in (error.stack or "") and "refusalOf" not in (error.stack or ""):
+            self.errors.append(error.stack or error.message)
+
+    def _note_console(self, message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            self.errors.append(message.text)
+
+    def _overhear(self, call, url, chunk):
+        self.bodies.setdefault((call, url.rpartition("/")[2]), bytearray()).extend(chunk)
+
+    def go(self, address):
+        self.page.goto(address if address.startswith("http") else self.site + address)
+
+    def button(self, name):
+        dialog = self.page.get_by_role("dialog")
+        scope = dialog if dialog.count() else self.page
+        return scope.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.settle()
+        self.button(name).click()
+
+    def choose(self, field, name):
+        self.page.get_by_role("group", name=field, exact=True).get_by_label(name).check()
+
+    def sees(self, words):
+        expect(self.page.get_by_text(words).filter(visible=True).first).to_be_visible()
+
+    def settle(self):
+        """Lets the page draw what it has been told."""
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+
+    def join(self, name):
+        self.page.get_by_label("Your name").fill(name)
+        self.press("Join the game")
+        expect(self.page.locator("form", has_text="Take a seat")).to_have_count(0)
+
+    def ticket(self):
+        return self.page.evaluate("JSON.parse(localStorage['whodunnit.1.tickets'])[0]")
+
+    def prompt(self):
+        """The id of the question that the page is asking, or 0."""
+        return int(self.page.evaluate("document.querySelector('.dock')?.dataset.prompt ?? 0"))
+
+    def inspect(self, screen):
+        """Fails on a serious flaw for accessibility, or a page wider than its window.
+
+        With SCREENSHOTS set to a folder, it also leaves a picture there.
+        """
+        self.settle()
+        expect(self.page.locator("[aria-busy=true]")).to_have_count(0)
+        self.page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+        if folder := os.environ.get("SCREENSHOTS"):
+            self.page.screenshot(path=f"{folder}/{screen}-{'phone' if self.phone else 'wide'}.png")
+        if not self.page.evaluate("'axe' in globalThis"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        found = self.page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")
+        serious = [
+            f"{screen}: {flaw['id']}: {node['html']} {node['failureSummary']}"
+            for flaw in found["violations"]
+            if flaw["impact"] in ("serious", "critical")
+            for node in flaw["nodes"][:2]
+        ]
+        self.errors += serious
+        width = self.page.evaluate("document.documentElement.scrollWidth")
+        assert width <= self.page.viewport_size["width"], screen
