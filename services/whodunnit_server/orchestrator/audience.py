@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, field
+from math import inf
 from time import monotonic
 
 from whodunnit import views
@@ -19,6 +20,7 @@ from whodunnit_server.store.news import News
 
 RECENT_PAGES = 4
 MISSED_BEATS = 3
+RETRY_SECONDS = 1.0
 PRESENCE_DELAY_SECONDS = 0.5
 """A client that reconnects within this time is never shown as away."""
 
@@ -149,7 +151,9 @@ class Audience:
         next_beat = monotonic() + self._heartbeat
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(next_beat - monotonic()):
+                # News that could not be followed up does not come again.
+                pause = min(next_beat - monotonic(), RETRY_SECONDS if self._look_again else inf)
+                async with asyncio.timeout(pause):
                     await self._nudge.wait()
             self._nudge.clear()
             if beat := monotonic() >= next_beat:
@@ -168,4 +172,5 @@ class Audience:
             if refusal.reason == Reason.REASON_UNKNOWN_GAME:
                 for watcher in self.watchers:
                     watcher.dismiss(refusal)
+            self._look_again = True
             return None
