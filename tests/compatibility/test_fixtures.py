@@ -1,0 +1,54 @@
+import json
+import shutil
+
+import pytest
+
+from tests.compatibility.play_on import RELEASES, play_on
+from tests.compatibility.write import FIXTURES, counts_of, main
+from whodunnit import __version__
+from whodunnit.play.v1.table_pb2 import Phase, Player
+from whodunnit_client import options_for
+from whodunnit_client.cli.seats import saved_seats
+from whodunnit_client.record_file import read_record
+from whodunnit_server.records.audit import audit
+from whodunnit_server.tabletop import start_game
+
+
+@pytest.fixture(params=RELEASES)
+def folder(request):
+    return FIXTURES / request.param
+
+
+async def test_stored_games_play_on(folder, tmp_path):
+    await play_on(folder.name, tmp_path)
+
+
+@pytest.mark.parametrize("game", ["cluedo", "diamond-city"])
+async def test_a_record_verifies(folder, game):
+    assert (await audit(read_record(folder / f"{game}.record.json"))).outcome.winner
+
+
+def test_saved_seats_give_their_tickets(folder, tmp_path, monkeypatch):
+    shutil.copytree(folder / "seats", tmp_path / "seats")
+    monkeypatch.setenv("WHODUNNIT_DATA_DIR", str(tmp_path))
+    games = json.loads((folder / "games.json").read_bytes())
+    tokens = {game["tickets"][0]["token"] for game in games if game["state"] == "playing"}
+    assert {saved.ticket.token for saved in saved_seats()} == tokens != set()
+
+
+async def test_a_board_file_opens(folder):
+    options = options_for("diamond-city", board=(folder / "town.toml").read_text("utf-8"))
+    view = (await start_game(options, [Player()] * 2, "board")).view
+    assert view.phase == Phase.PHASE_PLAYING
+    assert view.diamond_city.tiles
+
+
+@pytest.mark.parametrize("name", ["notebook.txt", "notebook.json"])
+def test_a_notebook_file_gives_the_same_counts(folder, name):
+    assert counts_of(folder / name) == json.loads((folder / "notebook.counts").read_bytes()) != {}
+
+
+def test_this_release_has_fixtures_which_are_not_written_over():
+    assert __version__ in RELEASES, "Run: make fixtures"
+    with pytest.raises(SystemExit, match="only added to"):
+        main()

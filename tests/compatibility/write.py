@@ -1,0 +1,179 @@
+"""Adds what this release stores to fixtures/, where every later release must open it."""
+
+import asyncio
+import json
+import os
+import shutil
+import sys
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+
+from google.protobuf.json_format import MessageToDict
+
+from tests.compatibility.dump import write_dump
+from tests.support.api import connect, harmless_answer, new_id, seat
+from tests.support.cluster import Cluster
+from tests.support.redis import RedisServer
+from whodunnit import __version__, views
+from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit_client import options_for
+from whodunnit_client.cli.seats import SavedSeat
+from whodunnit_client.cli.server import Server
+from whodunnit_client.record_file import write_record
+from whodunnit_server.games import GAMES
+from whodunnit_server.notebook_file import read_notes
+from whodunnit_server.referee.deduction.notebook import deduce
+
+FIXTURES = Path(__file__).parent / "fixtures"
+CENTURY = 100 * 365 * 24 * 3600
+"""The lists of games hold the moment at which each expires, which must not pass."""
+
+NOTES = """\
+players: Ann 5, Bob 5, Cy 4, Dee 4  # in turn order
+me: Ann
+hand: Plum, Green, rope, hall, study
+Ann: White, spanner, lounge - Cy lounge
+Bob: Plum, revolver, kitchen - Dee
+Cy: Mustard, knife, library - nobody
+Dee accuses White, revolver, library
+Bob has candlestick
+"""
+NOTES_AS_JSON = {
+    "format_version": 1,
+    "players": ["Ann", "Bob", "Cy", "Dee"],
+    "hand_sizes": [5, 5, 4, 4],
+    "me": "Ann",
+    "my_cards": ["plum", "green", "rope", "hall", "study"],
+    "events": [
+        {
+            "suggester": "Ann",
+            "cards": ["white", "spanner", "lounge"],
+            "refuter": "Cy",
+            "shown": "lounge",
+        },
+        {"suggester": "Bob", "cards": ["plum", "revolver", "kitchen"], "refuter": "Dee"},
+        {"suggester": "Cy", "cards": ["mustard", "knife", "library"], "refuter": None},
+        {"accuser": "Dee", "cards": ["white", "revolver", "library"], "correct": False},
+        {"reveal": "candlestick", "holder": "Bob"},
+    ],
+}
+
+
+def counts_of(path):
+    rows = deduce(read_notes(path.read_bytes()).case(), explain=False).notebook.rows
+    return {row.card: list(row.deals) for row in rows}
+
+
+class Scribe:
+    """Sets up games, and notes what their clients would have kept."""
+
+    def __init__(self, api):
+        self.api, self.games = api, []
+
+    async def open(self, game, state, people, bots, **options):
+        create = pb.CreateGameRequest(
+            request_id=new_id(),
+            options=options_for(game.id, **options),
+            host={"name": "Åsa"},
+            bots=[game.stand_in] * bots,
+            seed=f"{game.id}/{state}",
+        )
+        create.host.bot = "" if people else game.stand_in
+        host = (await self.api.CreateGame(create)).ticket
+        tickets = [host] + [await self.api.join(host) for _ in range(people - 1)]
+        notes = {"game": game.id, "state": state, "create": MessageToDict(create)}
+        self.games.append(notes | {"tickets": [MessageToDict(each) for each in tickets]})
+        return {ticket.seat: ticket for ticket in tickets}
+
+    async def finished(self, game, folder):
+        host = (await self.open(game, "over", people=0, bots=2, players=3))[1]
+        async with self.api.watching(host) as stream:
+            await stream.until(lambda: stream.of_kind("ended"))
+        write_record(await self.api.record(host), folder / f"{game.id}.record.json")
+
+    async def under_way(self, game):
+        """Stops where the table waits for its bot."""
+        options = {"players": 3, "round_limit": 5, "turn_seconds": 3600}
+        tickets = await self.open(game, "playing", people=2, bots=1, **options)
+        notes = self.games[-1]
+        async with self.api.watching(tickets[1]) as stream:
+            await stream.until(lambda: stream.of_kind("turn"))
+            while (view := await self.api.view(tickets[1])).turn.round < 3:
+                if view.prompt.seat in tickets:
+                    notes |= await self._step(tickets)
+                await stream.reach(view.position + 1)
+        return tickets, notes
+
+    async def wait_for_the_bot(self, tickets, notes):
+        while (view := await self.api.view(tickets[1])).prompt.seat in tickets:
+            notes |= await self._step(tickets)
+        async with self.api.watching(tickets[1]) as stream:
+            await stream.reach(view.position)
+        notes["cursor"] = {"after": view.position, "stamp": stream.stamp}
+
+    async def deserted(self, game):
+        """Stops once a bot has been called to stand in."""
+        options = {"players": 2, "round_limit": 6, "turn_seconds": 1}
+        host = (await self.open(game, "deserted", people=2, bots=0, **options))[1]
+        async with self.api.watching(host) as stream:
+            await stream.until(lambda: any(late.stand_in for late in stream.of_kind("timed_out")))
+
+    async def _step(self, tickets):
+        ticket, prompt = await self.api.prompted(tickets)
+        act = pb.ActRequest(
+            **seat(ticket), request_id=new_id(), prompt_id=prompt.id, action=harmless_answer(prompt)
+        )
+        return {"act": MessageToDict(act), "position": (await self.api.Act(act)).position}
+
+
+async def _play(cluster, folder):
+    async with connect(cluster.address) as api:
+        scribe, playing = Scribe(api), []
+        for game in GAMES.values():
+            await scribe.finished(game, folder)
+            await scribe.open(game, "lobby", people=1, bots=1, private=True, round_limit=2)
+            playing.append(await scribe.under_way(game))
+        cluster.kill("bots")  # Its leases stay behind.
+        for tickets, notes in playing:
+            await scribe.wait_for_the_bot(tickets, notes)
+            SavedSeat.of(tickets[1], Server("localhost:50051"), notes["game"], "Åsa", "open").save()
+            assert views.seat_of(view := await api.view(tickets[1]), view.prompt.seat).bot
+        await scribe.deserted(GAMES["cluedo"])
+        cluster.kill("orchestrator")
+    _write_json(folder / "games.json", scribe.games)
+
+
+def _write_json(path, value):
+    path.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def write(folder, scratch):
+    os.environ["WHODUNNIT_DATA_DIR"] = str(folder)
+    lasting = {"game_ttl_seconds": CENTURY, "lobby_ttl_seconds": CENTURY}
+    with (
+        RedisServer(scratch / "redis") as redis,
+        Cluster(scratch, redis_url=redis.url, **lasting) as cluster,
+    ):
+        asyncio.run(_play(cluster, folder))
+        write_dump(redis, folder / "redis.jsonl")
+    town = files("whodunnit_server.movement") / "town.toml"
+    (folder / "town.toml").write_bytes(town.read_bytes())
+    (folder / "notebook.txt").write_text(NOTES)
+    _write_json(folder / "notebook.json", NOTES_AS_JSON)
+    (folder / "notebook.counts").write_text(json.dumps(counts_of(folder / "notebook.txt")) + "\n")
+
+
+def main():
+    target = FIXTURES / __version__
+    if target.exists():
+        sys.exit(f"{target} is there already, and fixtures are only added to. Raise the version.")
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := Path(scratch, "fixtures")).mkdir()
+        write(folder, Path(scratch))
+        shutil.copytree(folder, target)
+    print(f"Added {target}")
+
+
+if __name__ == "__main__":
+    main()
