@@ -1,34 +1,20 @@
 """The `whodunnit` command: the client's commands, joined by the server's."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 
-import click
-
-from whodunnit_client.cli.main import Cluster, run
-from whodunnit_server.commands import COMMANDS
-
-
-@contextmanager
-def private_cluster(*, web: bool = False, host: str | None = None) -> Iterator[Cluster]:
-    from whodunnit_server.commands.serve import plain_errors
-    from whodunnit_server.local.cluster import LocalCluster
-    from whodunnit_server.local.ports import LOOPBACK
-
-    cluster = LocalCluster(
-        host=host or LOOPBACK,
-        port=None if host else 0,
-        allow_chosen_seeds=not host,
-        replicas={"gateway": int(web)},
-        env={"WHODUNNIT_TLS_CERT_FILE": "", "WHODUNNIT_TLS_KEY_FILE": ""},  # no name to certify
-        say=lambda message: click.echo(message, err=True),
-    )
-    with plain_errors(), cluster:
-        yield cluster
+from whodunnit_client.cli import overview
+from whodunnit_server import commands
 
 
 def main() -> None:
-    run(COMMANDS, private_cluster)
+    known = {**overview.COMMANDS, **commands.COMMANDS}
+    if len(sys.argv) == 2 and sys.argv[1] in overview.HELP_FLAGS:
+        print(overview.overview(known))
+    else:
+        from whodunnit_client.cli.main import run
+        from whodunnit_server.commands.private import private_cluster
+
+        run(known, private_cluster)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from tests.support.terminal import whodunnit
 from whodunnit import __version__
 from whodunnit_client import Client, options_for
 from whodunnit_client.cli.group import LazyGroup
-from whodunnit_client.cli.main import COMMANDS
+from whodunnit_client.cli.overview import COMMANDS
 from whodunnit_client.cli.seats import saved_seats
 from whodunnit_client.cli.tables import options_from
 
@@ -29,9 +29,10 @@ def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "whodunnit_server", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
-    assert "click" in loaded
-    assert not loaded & {"grpc", "google", "asyncio", "textual", "rich", "redis", "polib"}
+    assert "whodunnit_client" in loaded
+    assert not loaded & {"click", "grpc", "google", "asyncio", "textual", "rich", "redis", "polib"}
     assert all(name in done.stdout for name in COMMANDS)
+    assert whodunnit("--lang", "en", "--help") == done.stdout
 
 
 def test_version_and_completion(monkeypatch):
@@ -133,7 +134,7 @@ def test_a_damaged_seat_file_is_skipped_and_kept(home, capsys, content):
 
 @pytest.mark.parametrize("game", ["cluedo", "diamond-city"])
 def test_a_seed_gives_the_same_game_and_a_record_that_verifies(server, game):
-    args = "play", game, "--bots", "2", "--level", "normal", "--auto", "--seed", "1"
+    args = "play", game, "--bots", "1", "--auto", "--seed", "1"
     told = call(*args, "--record", "g.json")
     assert "wins" in told.splitlines()[-1]
     assert call(*args) == told

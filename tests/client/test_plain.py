@@ -137,3 +137,10 @@ def test_a_local_game_survives_ctrl_c_and_leaves_no_process(home):
         second.type("\x04")
         assert second.finish() == 0
         assert processes_using(home) == []
+
+
+def test_a_rematch_deals_again(server):
+    whodunnit("play", "cluedo", "--bots", "1", typed=typed("resign", "yes"))
+    (old,) = saved_seats()
+    assert "Round 1: your turn." in whodunnit("rematch", old.game_id)
+    assert [seat.state for seat in saved_seats()] == ["open", "over"]

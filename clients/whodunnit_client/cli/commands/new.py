@@ -19,7 +19,7 @@ EXAMPLES = """\b
 Examples:
   whodunnit new cluedo --players 3 --name Ada
   whodunnit new cluedo --players 4 --bots 2 --clock 60 --private
-  whodunnit new diamond-city --board my-town.txt --json
+  whodunnit new diamond-city --board my-town.toml --json
 """
 
 
