@@ -18,8 +18,7 @@ async def after(store, server, game, milliseconds, *, clocks_run=True):
 
 async def test_a_clock_rings_once_and_again_until_a_commit_removes_it(store, server):
     await store.commit(game := store.game(), seconds=2)
-    assert await after(store, server, game, 1000) == []
-    assert await after(store, server, game, 1000) == [1]
+    assert [await after(store, server, game, 1000) for _ in range(3)] == [[], [], [1]]
     assert await after(store, server, game, 0) == []
     rung = [await after(store, server, game, 1000) for _ in range(CLOCK_RETRY_MS // 1000)]
     assert [each for each in rung if each] == [[1]]
@@ -27,11 +26,11 @@ async def test_a_clock_rings_once_and_again_until_a_commit_removes_it(store, ser
     assert not ask(server, "EXISTS", game.keys.shard.clocks)
 
 
-@pytest.mark.parametrize("gap", [2500, 3_600_000, -3_600_000])
-async def test_a_gap_between_ticks_or_a_jump_of_the_clock_uses_no_time(store, server, gap):
+@pytest.mark.parametrize(("gap", "used"), [(2500, 1000), (3_600_000, 1000), (-3_600_000, 0)])
+async def test_a_gap_or_a_jump_of_the_clock_uses_a_second_at_most(store, server, gap, used):
     await store.commit(game := store.game(), seconds=2)
     assert await after(store, server, game, gap) == []
-    assert ask(server, "HGET", game.keys.shard.time, "table") == b"0"
+    assert int(ask(server, "HGET", game.keys.shard.time, "table")) == used
 
 
 async def test_a_tick_that_holds_the_clocks_still_finds_that_redis_is_full(store, server):

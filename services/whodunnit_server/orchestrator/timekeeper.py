@@ -49,7 +49,8 @@ class Timekeeper:
             while True:
                 ticks = self._ticks.values()
                 metrics.LIVE_GAMES.set(sum(tick.games_playing for tick in ticks))
-                if not any(tick.has_clocks for tick in ticks) or await self._roll_call():
+                no_clocks = ticks and not any(tick.has_clocks for tick in ticks)
+                if no_clocks or await self._roll_call():
                     self._all_answered = monotonic()
                 await _next_beat()
 

@@ -6,12 +6,10 @@ local function real_time()
 end
 
 -- Turn clocks run on a shard's own time, which passes only while some orchestrator keeps ticking.
--- A longer gap between ticks was an outage, and does not count.
+-- A gap between ticks counts for a second at most: the rest was an outage.
 local function table_time(key, real)
   local stored = redis.call('HMGET', key, 'table', 'real')
-  local gap = real - (stored[2] or 0)
-  if gap < 0 or gap > 2000 then gap = 0 end
-  return (stored[1] or 0) + gap
+  return (stored[1] or 0) + math.max(0, math.min(real - (stored[2] or 0), 1000))
 end
 
 -- A Redis that evicts keys may drop a log and keep its head. Such a game counts as gone.

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.topologies import program_of
+
+
+@pytest.fixture(params=["redis", "valkey"])
+def program(request):
+    return program_of(request.param)

@@ -1,0 +1,142 @@
+"""Plays many games on a cluster that is being harmed, and checks what came of them."""
+
+import argparse
+import asyncio
+import resource
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from tests.chaos.checker import Finding, check
+from tests.chaos.mayhem import Mayhem
+from tests.chaos.party import Party
+from tests.support.cluster import Cluster
+from tests.support.stored import stored_log, stored_view
+from tests.support.topologies import Sentinelled
+from whodunnit_server.runtime.service import SERVICES
+
+SETTINGS = {
+    "redis_wait_replicas": 1,
+    "heartbeat_seconds": 2,
+    # All clients have one address.
+    "limit_games_per_hour": 0,
+    "limit_reads_per_second": 0,
+    "limit_streams_per_address": 0,
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    games: int = 200
+    faults: int = 60
+    redis_faults: int = 4
+    rounds: int = 12
+    think: float = 2.0
+    """A player's mean time to think while faults strike, which makes the games outlast them."""
+    patience: int = 300
+    """The seconds that the games get to end in, after the last fault."""
+    seed: int = 1
+
+
+async def run(plan, folder, say=print):
+    """Gives the findings, and the figures of the run."""
+    started = time.monotonic()
+
+    def tell(text):
+        say(f"{time.monotonic() - started:4.0f} s  {text}")
+
+    with (
+        Sentinelled(folder) as redis,
+        Cluster(
+            folder, replicas=dict.fromkeys(SERVICES, 2), redis_url=redis.url, **SETTINGS
+        ) as cluster,
+    ):
+        mayhem = Mayhem(cluster, redis, plan.seed, tell)
+        ledgers, figures = await _play(plan, cluster, mayhem)
+        findings, primary = [], redis.primary()
+        for ledger in ledgers:
+            log = stored_log(primary, ledger.game_id) if ledger.game_id else []
+            findings += await check(ledger, log, log and stored_view(primary, ledger.game_id))
+            figures["events in the logs"] += len(log)
+            figures["time-outs"] += sum(entry.event.HasField("timed_out") for entry in log)
+        findings += _check_processes(cluster)
+    figures["seconds"] = round(time.monotonic() - started)
+    return findings, figures
+
+
+async def _play(plan, cluster, mayhem):
+    def pace():
+        return 0 if harming.done() else plan.think
+
+    def progress():
+        return (sum(p.seated.is_set() for p in parties) + _acknowledged(ledgers)) / plan.games
+
+    parties = [Party(n, plan.seed, cluster, plan.rounds, pace) for n in range(plan.games)]
+    ledgers, begin = [party.ledger for party in parties], asyncio.Event()
+    games = [asyncio.create_task(party.play(begin)) for party in parties]
+    harming = asyncio.create_task(
+        asyncio.to_thread(mayhem.run, plan.faults, plan.redis_faults, progress)
+    )
+    figures = Counter(f"games of {ledger.kind}" for ledger in ledgers)
+    try:
+        seated = [asyncio.create_task(party.seated.wait()) for party in parties]
+        await asyncio.wait(seated, timeout=plan.patience)
+        figures["games in play at once"] = sum(p.seated.is_set() and not p.over for p in parties)
+        begin.set()
+        await asyncio.shield(harming)
+    finally:
+        # After Ctrl-C, nothing may be restarted while the rest is being stopped.
+        mayhem.called_off.set()
+        await asyncio.gather(harming, return_exceptions=True)
+    figures["games in play after the last fault"] = sum(not party.over for party in parties)
+    figures["actions acknowledged by then"] = _acknowledged(ledgers)
+    _, unfinished = await asyncio.wait(games, timeout=plan.patience)
+    for game in unfinished:
+        game.cancel()
+        ledgers[games.index(game)].complaints.append("A client was still waiting in the end.")
+    await asyncio.wait(games)
+    figures["actions acknowledged"] = _acknowledged(ledgers)
+    figures["copies answered"] = sum(len(r.answers) for each in ledgers for r in each.requests)
+    figures["watchers"] = sum(len(ledger.witnesses) for ledger in ledgers)
+    figures.update(mayhem.tally)
+    return ledgers, figures
+
+
+def _acknowledged(ledgers):
+    return sum(any(request.answers) for ledger in ledgers for request in ledger.requests)
+
+
+def _check_processes(cluster):
+    for replica in cluster.all_replicas():
+        if not replica.alive:
+            yield Finding("process died", replica.log.last_words())
+    for line in cluster.log_text().splitlines():
+        if not line.startswith("{") or '"level":"error"' in line:
+            yield Finding("error logged", line[:2000])
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.chaos.run", description=__doc__)
+    for field in fields(Plan):
+        flag = "--" + field.name.replace("_", "-")
+        parser.add_argument(flag, type=field.type, default=field.default)
+    plan = Plan(**vars(parser.parse_args()))
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(10240, most) if most > 0 else 10240, most))
+    folder = Path(tempfile.mkdtemp(prefix="whodunnit-chaos-"))
+    findings, figures = asyncio.run(run(plan, folder, lambda text: print(text, flush=True)))
+    print(*(f"{count:>7} {what}" for what, count in figures.items()), sep="\n")
+    if not findings:
+        shutil.rmtree(folder)
+        print("Nothing was lost, applied twice or told amiss. Every game ended and verifies.")
+        return
+    print(*(f"{kind}: {detail}" for kind, detail in findings[:40]), sep="\n")
+    sys.exit(f"Found {dict(Counter(kind for kind, _ in findings))}. The logs are in {folder}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.compatibility.play_on import RELEASES, play_on
+
+
+@pytest.mark.parametrize("release", RELEASES)
+async def test_stored_games_play_on(release, tmp_path, program):
+    await play_on(release, tmp_path, program)

@@ -1,0 +1,48 @@
+"""A short run finds nothing, and the same run finds a build that lacks a safeguard."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import whodunnit_server
+from tests.chaos.run import Plan, run
+
+SHORT = Plan(games=10, faults=10, redis_faults=2, rounds=8, think=0.7, patience=120, seed=1)
+
+MUTANTS = {
+    "version check": [
+        ("store/scripts/commit.lua", "(old[1] or '0:0') ~= expected or", "expected == '0:0' and"),
+        # The length of the log would give a stale commit away too.
+        ("store/scripts/load.lua", " or not is_complete(log, version)", ""),
+    ],
+    "request ids": [("orchestrator/draft.py", "if not request_id:", "if seat or not request_id:")],
+}
+
+pytestmark = pytest.mark.timeout(600)
+
+
+async def test_a_short_run_finds_nothing(tmp_path):
+    findings, figures = await run(SHORT, tmp_path)
+    assert findings == []
+    assert figures["games in play at once"] == SHORT.games
+    assert figures["kills"] + figures["freezes"] == SHORT.faults
+    assert figures["Redis restarts"] == figures["failovers"] == 1
+    assert figures["copies answered"] > figures["actions acknowledged"] > 10 * SHORT.games
+
+
+@pytest.mark.parametrize("safeguard", MUTANTS)
+async def test_a_build_without_a_safeguard_is_caught(tmp_path, monkeypatch, safeguard):
+    copy = tmp_path / "mutant/whodunnit_server"
+    shutil.copytree(Path(whodunnit_server.__file__).parent, copy)
+    for name, sound, broken in MUTANTS[safeguard]:
+        source = (copy / name).read_text()
+        assert source.count(sound) == 1, f"{name} has changed. Bring the mutant in line."
+        (copy / name).write_text(source.replace(sound, broken))
+    monkeypatch.setenv("PYTHONPATH", str(copy.parent))
+
+    # The duplicates alone are enough, and a broken game may never end.
+    findings, _ = await run(replace(SHORT, faults=0, redis_faults=0, patience=10), tmp_path)
+    print(*findings, sep="\n")
+    assert "applied twice" in {finding.kind for finding in findings}
