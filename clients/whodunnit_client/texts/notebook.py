@@ -40,7 +40,7 @@ def reason(fact: pb.Fact, evidence: pb.Evidence) -> str:
         return say("fact.plain", claim=claim)
     rule = _text_id("rule", pb.Rule, fact.rule)
     if not rule or fact.rule == pb.RULE_NO_OTHER_DEAL:
-        why = say("rule.NO_OTHER_DEAL", clues="; ".join(clues(fact.clues, evidence)))
+        why = say("rule.NO_OTHER_DEAL", clues=_all_of(fact.clues, evidence))
         return say("fact", claim=claim, reason=why)
     why = _about(evidence, fact.holder, rule, turn=fact.turn, **_cards(fact.cards))
     others = [index for index in fact.observations if _turn(evidence, index) != fact.turn]
@@ -54,7 +54,7 @@ def clash(contradiction: pb.Contradiction, evidence: pb.Evidence) -> str:
         "" if contradiction.clashes_with else "alone",
         turn=_turn(evidence, contradiction.observation),
         turns=_turns(evidence, contradiction.clashes_with),
-        clues="; ".join(clues(contradiction.clues, evidence)),
+        clues=_all_of(contradiction.clues, evidence),
     )
 
 
@@ -113,6 +113,10 @@ def verdict(found: pb.Investigation, view: View) -> str:
 def holder_name(evidence: pb.Evidence, seat: int) -> str:
     names = (harmless(each.name) for each in evidence.players if each.seat == seat)
     return next(names, None) or (player(View(), seat) if seat else say("sheet.envelope"))
+
+
+def _all_of(used: Sequence[pb.Clue], evidence: pb.Evidence) -> str:
+    return "; ".join(clues(used, evidence)) or say("clue.too_many")
 
 
 def _about(evidence: pb.Evidence, seat: int, text_id: str, /, **values: object) -> str:

@@ -1,5 +1,6 @@
 from random import Random
 
+import numpy as np
 import pytest
 
 from tests.support.deduction import simulate
@@ -179,3 +180,11 @@ def test_every_rule_and_clue_is_told_in_every_language(code):
 
 def test_odds_never_round_to_certainty():
     assert [percent(odds) for odds in (0, 0.001, 0.5, 0.999, 1)] == ["0", "<1", "50", ">99", "100"]
+
+
+def test_a_reason_never_quotes_only_some_of_its_clues():
+    case = Case(simulate(Random(6), 6, 100, me=0, passes=False))
+    card = int(np.bitwise_and.reduce(solve(case.position()).hands[1].masks))
+    fact = Explainer(case, work=0).fact(1, card & -card, held=True)
+    assert (fact.clues, fact.unabridged) == ([], True)
+    assert fact.sentence.endswith("they are too many to list.")

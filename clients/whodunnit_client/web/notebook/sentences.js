@@ -87,7 +87,7 @@ function clues(used, evidence) {
       told.push(about(evidence, seat, "clue.hand_size", { size }));
     }
   }
-  return told.filter(Boolean).join("; ");
+  return told.filter(Boolean).join("; ") || say("clue.too_many");
 }
 
 /** @param {Notes.Evidence} evidence @param {number} seat @param {string} id @param {import("../texts.js").Values} values */

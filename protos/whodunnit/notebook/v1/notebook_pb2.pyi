@@ -795,7 +795,9 @@ class Fact(_message.Message):
 
     @_builtins.property
     def clues(self) -> _containers.RepeatedCompositeFieldContainer[Global___Clue]:
-        """The parts of those observations, and of the keeper's hand, that the reasoning uses."""
+        """The parts of those observations, and of the keeper's hand, that the reasoning uses.
+        Empty if there are more than 60.
+        """
 
     def __init__(
         self,
@@ -880,7 +882,7 @@ class Contradiction(_message.Message):
 
     @_builtins.property
     def clues(self) -> _containers.RepeatedCompositeFieldContainer[Global___Clue]:
-        """The parts of all these that clash."""
+        """The parts of all these that clash. Empty if there are more than 60."""
 
     def __init__(
         self,

@@ -22,7 +22,7 @@ _DIRECT_RULES = {
     ClueKind.CLUE_KIND_PASSED: Rule.RULE_PASSED,
 }
 _MOST_CLUES = 60
-"""More than anybody reads. Only a reason that could not be shortened comes near it."""
+"""More than anybody reads. A reason that needs more comes without its clues."""
 
 
 class Explainer:
@@ -97,7 +97,7 @@ def _sources(clues: Iterable[Clue]) -> list[int]:
 def _pare(search: Search, given: list[Clue], clues: list[Clue]) -> frozenset[Clue]:
     """Keep only the answers, and the cards of each, that the clash needs."""
     if search.exhausted:
-        return frozenset(clues[:_MOST_CLUES])
+        return frozenset(clues)
     own = [clue for clue in clues if clue.observation == OWN_HAND]
     heard = flatten(search.culprits(given + own, [[clue] for clue in clues if clue not in own]))
     named = reduce(or_, (clue.cards for clue in given + heard), 0)
@@ -115,9 +115,11 @@ def _describe(case: Case, clues: Iterable[Clue]) -> list[pb.Clue]:
     merged: defaultdict[tuple[int, int, ClueKind.ValueType], int] = defaultdict(int)
     for clue in clues:
         merged[clue.observation, clue.holder, _kind(case, clue)] |= clue.cards
+    if len(merged) > _MOST_CLUES:
+        return []
     return [
         pb.Clue(kind=kind, holder=case.seats[holder], cards=cards_in(cards), turn=case.turn(index))
-        for (index, holder, kind), cards in sorted(merged.items())[:_MOST_CLUES]
+        for (index, holder, kind), cards in sorted(merged.items())
     ]
 
 

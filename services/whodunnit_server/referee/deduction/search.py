@@ -3,15 +3,16 @@
 A reason takes dozens of such questions, and finding one deal is far quicker than counting all.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from whodunnit_server.referee.deduction.position import ENVELOPE, Clue, Position, Table, each
 from whodunnit_server.referee.deduction.solver import solve
 
-WORK_LIMIT = 1_500_000
+WORK_LIMIT = 3_000_000
 """For shortening the reasons of one notebook. A unit is about a microsecond."""
-_GUESSES = 300
+_GUESSES = 1000
 """A search that needs more gives way to counting, whose time is bounded."""
 
 
@@ -24,6 +25,8 @@ class Search:
         self._table = table
         self._work = work
         self._guesses = 0
+        self._dead_ends: Counter[int] = Counter()
+        """By holder. Guessing first where guesses have failed before finds a clash soonest."""
 
     @property
     def exhausted(self) -> bool:
@@ -66,7 +69,7 @@ class Search:
             return False
         broken = [clue for clue in position.one_of if not hands[clue[0]] & clue[1]]
         if broken:
-            holder, cards = min(broken, key=lambda c: (position.room(c[0]), c[1].bit_count(), c))
+            holder, cards = min(broken, key=lambda c: (-self._dead_ends[c[0]], c[1].bit_count(), c))
             card = cards & -cards
         elif hands[ENVELOPE] in position.ruled_out:
             holder, card = ENVELOPE, next(each(hands[ENVELOPE] & ~position.holds[ENVELOPE]))
@@ -75,7 +78,10 @@ class Search:
         held, lacked = position.copy(), position.copy()
         held.holds[holder] |= card
         lacked.may_hold[holder] &= ~card
-        return self._find_deal(held) or self._find_deal(lacked)
+        before = self._guesses
+        found = self._find_deal(held) or self._find_deal(lacked)
+        self._dead_ends[holder] += not found and self._guesses == before + 2
+        return found
 
 
 def flatten(groups: Iterable[Iterable[Clue]]) -> list[Clue]:
