@@ -77,7 +77,7 @@ def test_a_service_that_dies_is_restarted_at_its_address(tmp_path):
 def test_a_service_that_cannot_start_is_quoted(tmp_path, redis_url):
     only_dealer = dict.fromkeys(SERVICES, 0) | {"dealer": 1}
     bad = dict.fromkeys(["mtls_cert_file", "mtls_key_file", "mtls_ca_file"], __file__)
-    with pytest.raises(StartError, match=r"dealer did not start.*must be a certificate"):
+    with pytest.raises(StartError, match=r"dealer did not start.*as PEM"):
         Cluster(tmp_path, replicas=only_dealer, redis_url=redis_url, **bad).__enter__()
 
 

@@ -1,0 +1,116 @@
+import json
+from dataclasses import fields
+
+import pytest
+import yaml
+
+from tests.deploy.tools import (
+    CHART,
+    HADOLINT,
+    PRODUCTION,
+    ROOT,
+    attempt,
+    dockerfile,
+    image_env,
+    render,
+    run,
+)
+from whodunnit import __version__
+from whodunnit_server.runtime.service import SERVICES
+from whodunnit_server.runtime.settings import PREFIX, Settings, variable
+
+COMPONENT = "app.kubernetes.io/component"
+KNOWN = {variable(setting.name) for setting in fields(Settings)}
+
+
+def env_of(deployment):
+    (container,) = deployment["spec"]["template"]["spec"]["containers"]
+    return {entry["name"]: entry.get("value") for entry in container["env"]}
+
+
+def test_the_dockerfile_passes_hadolint_and_does_not_run_as_root():
+    run(HADOLINT, ROOT / "deploy/Dockerfile")
+    assert attempt(HADOLINT, "-", input="FROM python\nUSER root\n").returncode
+    assert ("USER", ["10001:10001"]) in dockerfile()[-1]
+
+
+def test_compose_runs_every_service_with_settings_that_exist():
+    config = run("docker-compose", "-f", ROOT / "deploy/compose.yaml", "config", "--format", "json")
+    services = json.loads(config)["services"]
+    assert services.keys() == {*SERVICES, "redis"}
+    for name in SERVICES:
+        service = services[name]
+        assert service["command"] == ["serve", name]
+        assert service["image"] == f"whodunnit:{__version__}"
+        assert service["environment"].keys() <= KNOWN
+        Settings.from_env(image_env() | service["environment"])
+        if name != "orchestrator":
+            assert not service["networks"].keys() & services["redis"]["networks"].keys()
+
+
+@pytest.mark.parametrize("values", [(), PRODUCTION], ids=["default", "production"])
+def test_the_chart_lints_and_gives_each_service_all_it_needs(values):
+    run("helm", "lint", "--strict", CHART, *values)
+    objects = render(*values)
+    names = {f"whodunnit-{service}" for service in SERVICES}
+    assert objects["Deployment"].keys() == names
+    for kind in ["Service", "HorizontalPodAutoscaler", "PodDisruptionBudget", "NetworkPolicy"]:
+        assert objects[kind].keys() >= names
+    for deployment in objects["Deployment"].values():
+        assert {name for name in env_of(deployment) if name.startswith(PREFIX)} <= KNOWN
+
+
+def test_the_chart_deploys_this_version():
+    assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] == __version__
+
+
+def test_network_policies_admit_only_those_who_need_a_port():
+    admitted = {
+        (policy["spec"]["podSelector"]["matchLabels"][COMPONENT], port["port"]): {
+            peer["podSelector"]["matchLabels"][COMPONENT] for peer in rule.get("from", ())
+        }
+        or "anybody"
+        for policy in render()["NetworkPolicy"].values()
+        for rule in policy["spec"]["ingress"]
+        for port in rule["ports"]
+        if port["port"] != 9090
+    }
+    assert admitted == {
+        ("orchestrator", 7000): "anybody",
+        ("gateway", 8080): "anybody",
+        ("orchestrator", 7001): {"bots", "gateway"},
+        ("redis", 6379): {"orchestrator"},
+        **{(rule, 7001): {"orchestrator"} for rule in ["dealer", "movement", "referee", "bank"]},
+    }
+
+
+def test_values_reach_the_services_as_they_were_written(tmp_path):
+    values = tmp_path / "values.yaml"
+    values.write_text(
+        "env: {WHODUNNIT_GAME_TTL_SECONDS: 31536000, WHODUNNIT_ALLOW_CHOSEN_SEEDS: true,"
+        " WHODUNNIT_DRAIN_DELAY_SECONDS: '20'}\n"
+        "services: {bank: {minReplicas: 2, maxReplicas: 2}}"
+    )
+    objects = render("--values", values)
+    bank = objects["Deployment"]["whodunnit-bank"]
+    settings = Settings.from_env(env_of(bank))
+    assert (settings.game_ttl_seconds, settings.allow_chosen_seeds) == (31536000, True)
+    assert bank["spec"]["template"]["spec"]["terminationGracePeriodSeconds"] == 40
+    assert bank["spec"]["replicas"] == 2
+    assert "whodunnit-bank" not in objects["HorizontalPodAutoscaler"]
+
+
+@pytest.mark.parametrize(
+    ("value", "named"),
+    [
+        ("services.dealer.minReplica=2", "minReplica"),
+        ("services.dealer.minReplicas=99", "above its maxReplicas"),
+        ("env.WHODUNNIT_HEALTH_PORT=1", "WHODUNNIT_HEALTH_PORT"),
+        ("redis.appendfsync=no", "appendfsync"),
+        ("ingress.web.host=play.example.com", "trustedProxies"),
+    ],
+)
+def test_a_bad_value_is_refused_by_name(value, named):
+    result = attempt("helm", "template", CHART, "--set", value)
+    assert result.returncode
+    assert named in result.stderr
