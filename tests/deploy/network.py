@@ -43,9 +43,11 @@ def proxy(backends):
 
     class Handler(socketserver.BaseRequestHandler):
         def handle(self):
-            with suppress(OSError, IndexError):
-                with socket.create_connection(secrets.choice(backends())) as backend:
-                    _relay(self.request, backend)
+            with (
+                suppress(OSError, IndexError),
+                socket.create_connection(secrets.choice(backends())) as backend,
+            ):
+                _relay(self.request, backend)
 
     server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler)
     server.daemon_threads = True

@@ -9,6 +9,7 @@ import re
 import secrets
 import subprocess
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from itertools import count
 from urllib.request import ProxyHandler, build_opener
 
@@ -21,6 +22,7 @@ from whodunnit_server.local.ports import is_listening
 from whodunnit_server.runtime.probe import probe
 
 http = build_opener(ProxyHandler({}))
+CALLERS = ["bots", "gateway"]
 SERVICE_NAME = r"([\w-]+)\.default\.svc\.cluster\.local\."
 
 
@@ -78,8 +80,13 @@ class Pod:
         return sum(sample.value for sample in samples if sample.name == name)
 
     def complaints(self):
-        lines = map(json.loads, self.log.read_text().splitlines())
-        return [line for line in lines if line["level"] == "error" or line["event"] == "no answer"]
+        """Errors, and calls that went unanswered once the whole namespace was up."""
+        return [
+            line
+            for line in map(json.loads, self.log.read_text().splitlines())
+            if line["level"] == "error"
+            or (line["event"] == "no answer" and line["time"] > self._namespace.up_since)
+        ]
 
     def _mount(self):
         volumes = {volume["name"]: volume for volume in self.spec.get("volumes", ())}
@@ -126,9 +133,12 @@ class Namespace:
             self.grpc = stack.enter_context(self._proxy("whodunnit-grpc"))
             self.web = stack.enter_context(self._proxy("whodunnit-web"))
             stack.callback(self._kill_all)
-            for pod in [self.add(name.removeprefix("whodunnit-")) for name in self._in_order()]:
-                pod.wait_until_ready()
+            components = [name.removeprefix("whodunnit-") for name in self._workloads]
+            for wave in ([c for c in components if c not in CALLERS], CALLERS):
+                for pod in [self.add(component) for component in wave]:
+                    pod.wait_until_ready()
             wait_for(lambda: self.status().returncode == 0)
+            self.up_since = datetime.now(UTC).isoformat()
             self._exit = stack.pop_all()
         return self
 
@@ -162,9 +172,6 @@ class Namespace:
         if self._services[name[1]]["spec"].get("clusterIP") == "None":
             return f"dns://{self._dns}/{name[0]}"
         return self.behind(name[1], ready=False)[0].ip
-
-    def _in_order(self):
-        return sorted(self._workloads, key=lambda name: name.endswith(("-bots", "-gateway")))
 
     def _proxy(self, service):
         (port,) = self._services[service]["spec"]["ports"]

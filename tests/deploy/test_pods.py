@@ -138,4 +138,5 @@ async def test_a_backup_brings_back_a_game_in_progress(namespace, tmp_path):
             assert (list(table.events), table.prompt.id) == (events, waiting.id)
             prompts = table.prompts()
             for _ in range(10):
-                assert await table.act(prompt := await anext(prompts), any_action(prompt))
+                prompt = await anext(prompts)
+                assert await table.act(prompt, any_action(prompt))
