@@ -29,13 +29,13 @@ services:
     minReplicas: 1
     maxReplicas: 4
     resources:
-      requests: {cpu: 100m, memory: 64Mi}
+      requests: {cpu: 100m, memory: 80Mi}
       limits: {memory: 192Mi}
   movement:
     minReplicas: 1
     maxReplicas: 4
     resources:
-      requests: {cpu: 100m, memory: 64Mi}
+      requests: {cpu: 100m, memory: 80Mi}
       limits: {memory: 256Mi}
   referee:
     minReplicas: 1
@@ -47,7 +47,7 @@ services:
     minReplicas: 1
     maxReplicas: 4
     resources:
-      requests: {cpu: 100m, memory: 64Mi}
+      requests: {cpu: 100m, memory: 80Mi}
       limits: {memory: 192Mi}
   bots:
     minReplicas: 1

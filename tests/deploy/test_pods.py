@@ -55,7 +55,10 @@ async def test_both_games_play_with_tls_everywhere_and_an_external_redis(
     with Namespace(render(*PRODUCTION), image, tmp_path, secrets) as namespace:
         async with AsyncClient(namespace.grpc, ca_file=public.ca) as client:
             await asyncio.gather(*(play_out(client, game) for game in GAMES))
-        assert [line for pod in namespace.pods for line in pod.complaints()] == []
+        for pod in namespace.pods:
+            assert pod.complaints() == []
+            request = int(pod.container["resources"]["requests"]["memory"].removesuffix("Mi"))
+            assert pod.metric("process_resident_memory_bytes") < request * 2**20
 
 
 async def test_new_replicas_get_their_share_within_a_minute(namespace):

@@ -44,7 +44,8 @@ def probe(address: str, name: str = "") -> str | None:
 
 
 def _check(channel: Any) -> Any:
-    return HealthStub(channel).Check  # type: ignore[no-untyped-call]
+    stub: Any = HealthStub(channel)
+    return stub.Check
 
 
 def _cause(response: HealthCheckResponse, trailers: Any) -> str | None:

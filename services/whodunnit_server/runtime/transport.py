@@ -81,6 +81,8 @@ def server_credentials(settings: Settings, *, public: bool) -> grpc.ServerCreden
         authority = _authority(ca) if ca else None
         return grpc.ssl_server_certificate_configuration([_key_pair(key, cert)], authority)
 
+    loaded = stamp()
+
     def renewed() -> grpc.ServerCertificateConfiguration | None:
         """Runs before each handshake. Files that are half written leave the old ones in use."""
         nonlocal loaded
@@ -91,8 +93,7 @@ def server_credentials(settings: Settings, *, public: bool) -> grpc.ServerCreden
                 return configuration
         return None
 
-    loaded = stamp()
-    return grpc.dynamic_ssl_server_credentials(load(), renewed, bool(ca))
+    return grpc.dynamic_ssl_server_credentials(load(), renewed, bool(ca))  # type: ignore[arg-type]
 
 
 # gRPC reports a bad certificate as a port that it cannot bind, so `ssl` reads the files first.
