@@ -59,7 +59,7 @@ class Mayhem:
         self._cluster.start(service, index)
 
     def _freeze(self, service, index, severity):
-        seconds = LONGEST_FREEZE_SECONDS * severity
+        seconds = LONGEST_FREEZE_SECONDS * max(severity, 0.1)
         self._note("freezes", f"SIGSTOP to {service} {index + 1} for {seconds:.1f} s")
         self._cluster.freeze(service, index)
         time.sleep(seconds)

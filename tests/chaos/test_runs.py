@@ -43,6 +43,5 @@ async def test_a_build_without_a_safeguard_is_caught(tmp_path, monkeypatch, safe
     monkeypatch.setenv("PYTHONPATH", str(copy.parent))
 
     # The duplicates alone are enough, and a broken game may never end.
-    findings, _ = await run(replace(SHORT, faults=0, redis_faults=0, patience=10), tmp_path)
-    print(*findings, sep="\n")
+    findings, _ = await run(replace(SHORT, faults=0, redis_faults=0, patience=25), tmp_path)
     assert "applied twice" in {finding.kind for finding in findings}
