@@ -4,10 +4,13 @@ from contextlib import asynccontextmanager
 import pytest
 
 from tests.runtime.echo import SECRET, Echo, serving, text
+from tests.support.cluster import Cluster
+from whodunnit.dealer.v1 import dealer_pb2
 from whodunnit.play.v1.errors_pb2 import REASON_BAD_BOARD, REASON_UNAVAILABLE
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime.logs import request_context
 from whodunnit_server.runtime.remote import Remote, RemoteError
+from whodunnit_server.runtime.service import SERVICES
 from whodunnit_server.runtime.settings import Settings
 
 
@@ -72,3 +75,19 @@ async def test_an_outage_is_unavailable_and_ends_by_itself():
             await remote.channel.channel_ready()
             assert (await stub.say_back(text("hi"))).value == "hi"
             assert remote.reachable()
+
+
+async def test_a_frozen_replica_costs_time_but_no_call(tmp_path, redis_url):
+    replicas = dict.fromkeys(SERVICES, 0) | {"dealer": 2}
+    with Cluster(tmp_path, replicas=replicas, redis_url=redis_url) as cluster:
+        remote = Remote(Settings(call_timeout_seconds=60), cluster.settings.dealer_address)
+        dealer = remote.stub(dealer_pb2.DESCRIPTOR.services_by_name["DealerService"])
+        while not all("NewSeed" in r.log.path.read_text() for r in cluster.all_replicas()):
+            await dealer.new_seed(dealer_pb2.NewSeedRequest())
+        cluster.freeze("dealer", 0)
+        assert all([await dealer.new_seed(dealer_pb2.NewSeedRequest()) for _ in range(4)])
+        assert remote.reachable()
+        cluster.freeze("dealer", 1)
+        while remote.reachable():
+            await asyncio.sleep(0.1)
+        await remote.close()

@@ -1,5 +1,6 @@
 """`whodunnit serve`"""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,10 @@ import click
 
 from whodunnit_server.runtime.service import SERVICES, StartError
 from whodunnit_server.runtime.settings import Settings, SettingsError
+
+# Whatever runs a server imports this module before any that Windows could not load.
+if os.name != "posix":
+    raise click.ClickException("The server needs Linux or macOS. Use WSL, or play with --server.")
 
 
 class BadSetting(click.ClickException):

@@ -22,7 +22,7 @@ _CAUSES = {
 def explain(error: Any) -> str:
     """Why a call, sync or async, went unanswered."""
     found = (cause for words, cause in _CAUSES.items() if re.search(words, error.details() or ""))
-    return next(found, "It drops the connection: perhaps only one end uses TLS.")
+    return next(found, "It drops the connection: it is no gRPC port, or only one end uses TLS.")
 
 
 async def ask(channel: grpc.aio.Channel, name: str = "") -> str | None:
