@@ -132,7 +132,7 @@ function tile({ computer }, lying, at) {
     suspect && faceUp && !fits(suspect, computer) && "innocent",
     isWanted(suspect, computer) && "wanted",
   ];
-  const side = suspect ? 1.16 : 0.76;
+  const side = suspect && faceUp ? 1.16 : 0.8;
   const card = { x: -side / 2, y: -side / 2, width: side, height: side, rx: 0.12 };
   const mugshot = { transform: `translate(${card.x} ${card.y}) scale(${side / 60})` };
   return h(

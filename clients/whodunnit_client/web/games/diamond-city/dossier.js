@@ -60,6 +60,7 @@ export function dossier({ view, story }) {
     "div.stack",
     h("h2.legend", _("The suspects")),
     lineUp(town),
+    h("p.aside", _("Framed: face up on the board. Grey: cleared by a witness.")),
     h(
       "p.aside",
       _("Tiles face down: {count}. The bank has {money}.", {
@@ -73,16 +74,11 @@ export function dossier({ view, story }) {
   );
 }
 
-/** Those whom a witness has cleared fade, and those on the board show their square. @param {Town} town */
+/** @param {Town} town */
 function lineUp({ computer, tiles }) {
   const faces = SUSPECTS.map((face) => {
-    const site = tiles.find(({ suspect }) => isWanted(suspect, face))?.site;
-    return h(
-      "li",
-      { class: !fits(face, computer) && "innocent" },
-      portrait(face),
-      site && h("span", site),
-    );
+    const found = tiles.some(({ suspect, faceUp }) => faceUp && isWanted(suspect, face));
+    return h("li", { class: fits(face, computer) ? found && "found" : "innocent" }, portrait(face));
   });
   return h("ul.line-up", faces);
 }

@@ -1,0 +1,138 @@
+"""The client's own sums, held against the server's over many games."""
+
+import hashlib
+import json
+from random import Random
+
+import pytest
+
+from tests.support.tabletop import now, record_of
+from whodunnit import views
+from whodunnit.play.v1.record_pb2 import Command
+from whodunnit.play.v1.table_pb2 import Action, Phase, Player
+from whodunnit_client import options_for, texts
+from whodunnit_server.arena.match import play
+from whodunnit_server.engine.commands import execute
+from whodunnit_server.gateway.codec import JsonCodec
+from whodunnit_server.tabletop import start_game
+
+LOAD = "const load = (name) => import(new URL(name, document.querySelector('script').src));"
+FOLLOW = f"""async (game) => {{
+  {LOAD}
+  const [{{ Story }}, {{ audit }}, {{ gameOf }}] = await Promise.all(
+    ["table/story.js", "fairness/audit.js", "games/index.js"].map(load));
+  const {{ events, you, kept }} = JSON.parse(game);
+  const story = new Story(you);
+  for (const event of events) story.add(event);
+  const lines = story.lines.map((line) => line.words);
+  return JSON.stringify({{ view: story.view, lines, ...audit(story, gameOf(story.view), kept) }});
+}}"""
+HASH = f"""async (messages) => {{
+  {LOAD}
+  return JSON.parse(messages).map((await load("fairness/sha256.js")).sha256);
+}}"""
+
+
+def as_json(message):
+    return json.loads(JsonCodec().encode(message))
+
+
+def by_bots(game, players, seed):
+    bot = "easy" if game == "cluedo" else "normal"
+    return now(play(options_for(game), [bot] * players, str(seed)))
+
+
+def at_random(game, players, seed):
+    """With time-outs, wrong accusations and resignations."""
+    rng = Random(seed)
+    options = options_for(game, turn_seconds=30, round_limit=40)
+    table = now(start_game(options, [Player() for _ in range(players)], str(seed)))
+    while table.view.phase == Phase.PHASE_PLAYING:
+        prompt, chance = table.view.prompt, rng.random()
+        menu = views.menu(prompt)
+        (kind,) = rng.choices(list(menu), [0.02 if kind == "accuse" else 1 for kind in menu])
+        action = views.answer(prompt, kind, **{k: rng.choice(v) for k, v in menu[kind].items()})
+        command = Command(seat=prompt.seat, act=Action(resign={}) if chance < 0.005 else action)
+        now(execute(table, Command(time_out=prompt.id) if chance > 0.95 else command))
+    return table
+
+
+def events_of(table, you):
+    return [views.seen_by(entry, you) for entry in record_of(table).entries]
+
+
+def follow(visitor, events, you=1, kept=None):
+    game = {"events": events, "you": you} | ({"kept": kept} if kept else {})
+    return json.loads(visitor.page.evaluate(FOLLOW, json.dumps(game)))
+
+
+def agrees(ours, theirs):
+    """The browser keeps only the fields that it draws."""
+    if isinstance(ours, dict):
+        return all(key == "summoned" or agrees(ours[key], theirs.get(key)) for key in ours)
+    if isinstance(ours, list):
+        return len(ours) == len(theirs) and all(map(agrees, ours, theirs))
+    return ours == theirs
+
+
+@pytest.mark.parametrize(("game", "language"), [("cluedo", "nl"), ("diamond-city", "sv")])
+def test_views_stories_and_draws_agree_with_the_servers(visit, monkeypatch, game, language):
+    visitor = visit(locale=language)
+    visitor.sees("Speel Cluedo" if language == "nl" else "Spela Cluedo")
+    monkeypatch.setenv("WHODUNNIT_LANG", language)
+    for seed in range(16):
+        table, you = (by_bots if seed % 2 else at_random)(game, 2 + seed % 5, seed), seed % 3
+        events = events_of(table, you)
+        view = views.view_of(events, you)
+        found = follow(visitor, [as_json(event) for event in events], you)
+        assert agrees(found["view"], as_json(view)), seed
+        assert found["lines"] == list(filter(None, (texts.narrate(e, view) for e in events)))
+        assert (found["commitment"], found["deal"], found["dice"]) == (True, True, True), seed
+
+
+def first(events, game, kind):
+    return next(event[game][kind] for event in events if kind in event.get(game, {}))
+
+
+def another(face, part):
+    face[part] = face[part] % 3 + 1
+
+
+CHEATS = {
+    "cluedo": [
+        ("dice", "rolled", lambda body: body.update(dice=[body["dice"][0] % 6 + 1])),
+        ("deal", "dealt", lambda body: body["hands"][0]["cards"].pop()),
+        ("deal", "revealed", lambda body: body["envelope"].update(room="attic")),
+        ("deal", "accused", lambda body: body.update(correct=not body["correct"])),
+    ],
+    "diamond-city": [
+        ("dice", "rolled", lambda body: body.update(dice=[d % 6 + 1 for d in body["dice"]])),
+        ("dice", "duelled", lambda body: body.update(die=body["die"] % 6 + 1)),
+        ("deal", "dealt", lambda body: another(body["identities"][0]["suspect"], "eyes")),
+        ("deal", "testified", lambda body: another(body, "variant")),
+        ("deal", "tileTurned", lambda body: body["tile"].update(kind="bribe")),
+        ("deal", "revealed", lambda body: another(body["robber"], "hair")),
+    ],
+}
+
+
+@pytest.mark.parametrize("game", CHEATS)
+def test_the_fairness_check_catches_each_kind_of_cheating(visit, game):
+    visitor = visit()
+    honest = events_of(by_bots(game, 3, 1), 1)
+    for check, kind, cheat in CHEATS[game]:
+        events = [as_json(event) for event in honest]
+        cheat(first(events, game.replace("-city", "City"), kind))
+        found = follow(visitor, events)
+        assert [name for name in ("commitment", "deal", "dice") if not found[name]] == [check], kind
+
+    events = [as_json(event) for event in honest]
+    events[0]["created"]["chosenSeed"] = False
+    found = follow(visitor, events, kept={"commitment": "0" * 64, "entropy": "bWluZQ=="})
+    assert (found["commitment"], found["entropy"]) == (False, False)
+
+
+def test_sha256_at_every_length_around_a_block(visit):
+    messages = [list(Random(length).randbytes(length)) for length in range(260)]
+    digests = visit().page.evaluate(HASH, json.dumps(messages))
+    assert list(map(bytes, digests)) == [hashlib.sha256(bytes(m)).digest() for m in messages]

@@ -1,0 +1,106 @@
+"""Coming to a table, staying there, and leaving it."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visitor import table_address
+from whodunnit_client import options_for
+
+
+@pytest.fixture
+def host(sdk):
+    return sdk.create(options_for("cluedo", private=True), name="Host", pawn="plum")
+
+
+def seated(visit, host, name="Bo", **options):
+    visitor = visit(table_address(host), **options)
+    visitor.join(name)
+    return visitor
+
+
+def test_the_first_load_of_a_table_is_under_300_kb(visit, sdk):
+    ticket = sdk.create(options_for("cluedo", players=2), bots=["easy"])
+    visitor = visit(table_address(ticket), locale="nl")
+    expect(visitor.page.locator(".sheet")).to_be_visible()
+    expect(visitor.page.locator(".board")).to_be_visible()
+    sizes = visitor.page.evaluate("performance.getEntries().map((e) => e.transferSize ?? 0)")
+    print(f"first load: {sum(sizes)} bytes")
+    assert 50_000 < sum(sizes) < 300_000
+
+
+def test_a_phone_that_slept_misses_nothing(visit, sdk, host):
+    bo = seated(visit, host, phone=True)
+    bo.page.route("**/Watch", lambda route: route.abort())
+    bo.page.evaluate("dispatchEvent(new Event('online'))")  # which drops the open stream
+    bo.sees("Reconnecting…")
+    with sdk.open(host) as table:
+        table.say("Are you there?")
+        sdk.start(host)
+    bo.page.unroute("**/Watch")
+    bo.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(bo.page).to_have_title(re.compile("Your turn"))
+    expect(bo.page.locator(".log-lines .said")).to_have_text(["Host says: Are you there?"])
+
+
+def test_more_tabs_than_connections_all_keep_up(visit, sdk, host):
+    bo = seated(visit, host)
+    tabs = [bo.page]
+    for _ in range(6):
+        tabs.append(bo.context.new_page())
+        tabs[-1].goto(bo.page.url)
+        expect(tabs[-1].get_by_text("Invite friends")).to_be_visible()
+    sdk.start(host)
+    for tab in tabs:
+        expect(tab).to_have_title(re.compile("Your turn"))
+
+
+def test_an_onlooker_needs_the_invitation_and_sees_no_cards(visit, sdk, host):
+    sdk.add_bot(host, "easy")
+    sdk.start(host)
+    visitor = visit(f"#/game/{host.game_id}", phone=True, locale="sv")
+    visitor.sees("Det här bordet är privat")
+    visitor.go(table_address(host))
+    visitor.sees("Väntar på Host")
+    expect(visitor.page.locator(".pawn")).to_have_count(6)
+    expect(visitor.page.locator(".card, .answers button, .chat")).to_have_count(0)
+    visitor.inspect("onlooker")
+
+
+def test_a_refused_guest_is_told_why_and_a_removed_one_can_sit_again(visit, sdk, host):
+    bo = visit(table_address(host))
+    bo.page.get_by_label("Your name").fill("host")
+    bo.press("Join the game")
+    bo.sees("is called 'host' already")
+    bo.join("Bo")
+    bo.sees("You take seat 2")
+    sdk.remove_player(host, 2)
+    bo.sees("You have no seat at this table.")
+    bo.join("Bo")
+    bo.press("Leave")
+    bo.sees("Public tables")
+    assert [seat.name for seat in sdk.view(host).seats] == ["Host"]
+
+
+def test_the_clock_runs_and_a_seat_is_taken_back_from_its_stand_in(visit, sdk):
+    options = options_for("cluedo", turn_seconds=2, no_assistance=True, bot_pause_ms=300)
+    host = sdk.create(options, bot="easy", pawn="plum", seed="1")
+    bo = seated(visit, host)
+    sdk.start(host)
+    expect(bo.page.get_by_role("timer")).to_have_text("0:01")
+    bo.press("Rope, Envelope")
+    expect(bo.button("Rope, Envelope ✗")).to_be_visible()
+    bo.sees("A bot stands in until you act again.")
+    bo.press("Take my seat back")
+    bo.sees("You are back.")
+
+
+def test_the_language_and_the_theme_are_kept(visit):
+    visitor = visit()
+    visitor.press("Menu")
+    visitor.choose("Theme", "Dark")
+    visitor.page.get_by_label("Nederlands").click()
+    visitor.sees("Openbare tafels")
+    expect(visitor.page.locator("html")).to_have_attribute("lang", "nl")
+    expect(visitor.page.locator("html")).to_have_css("color-scheme", "dark")

@@ -1,0 +1,146 @@
+"""Two browsers, a script and a bot play each game to its end, through what goes wrong in life."""
+
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.browser.players import use_finger, use_keyboard
+from tests.browser.traffic import check_traffic
+from tests.browser.visitor import table_address
+from whodunnit_client import legal_actions, options_for
+from whodunnit_client.record_file import read_record
+
+HTML_NAME = "<img src=x onerror=alert(1)>{a}"
+HTML_CHAT = "</li><script>document.title='x'</script> &amp; {name}"
+GAME_SECONDS = 170
+
+
+@contextmanager
+def scripted(sdk, ticket):
+    """A player on the SDK, who does the first thing on offer."""
+
+    def play(table):
+        for prompt in table.prompts():
+            table.act(prompt, next(legal_actions(prompt)))
+
+    with ThreadPoolExecutor() as pool, sdk.open(ticket) as table:
+        playing = pool.submit(play, table)
+        yield
+        playing.result(timeout=30)
+
+
+def play_until(ada, bo, done):
+    """Ada has nothing but a keyboard, and Bo nothing but a finger."""
+    deadline = time.monotonic() + GAME_SECONDS
+    while not done():
+        assert time.monotonic() < deadline
+        for visitor, answer in ((ada, use_keyboard), (bo, use_finger)):
+            if visitor.prompt() and not done():
+                answer(visitor, wait=False)
+        ada.settle()
+
+
+def is_moving(visitor):
+    return lambda: visitor.page.locator(".target").count() > 0
+
+
+def squares(visitor):
+    return visitor.page.locator(".target").evaluate_all("all => all.map(e => e.dataset.square)")
+
+
+def play_through_troubles(ada, bo, cluster):
+    play_until(ada, bo, is_moving(ada))
+    asked, offered = ada.prompt(), squares(ada)
+    log = ada.page.locator(".log-lines").inner_text()
+    ada.page.reload()
+    expect(ada.page.locator(f'.dock[data-prompt="{asked}"] button').first).to_be_visible()
+    expect(ada.page.locator(".target")).to_have_count(len(offered))
+    assert (squares(ada), ada.page.locator(".log-lines").inner_text()) == (offered, log)
+    expect(ada.page).to_have_title(re.compile("Your turn"))
+    expect(bo.page).to_have_title("Whodunnit")
+
+    # Ada walks the lit squares with the arrows, and moves while the gateway is dead.
+    cluster.kill("gateway")
+    bo.sees("Reconnecting…")
+    for _ in range(20):
+        ada.page.keyboard.press("Shift+Tab")
+        if ada.page.locator(".target:focus").count():
+            break
+    ada.page.keyboard.press("ArrowRight")
+    square = ada.page.locator(".target:focus").get_attribute("data-square")
+    ada.page.keyboard.press("Enter")
+    cluster.start("gateway")
+    expect(bo.page.locator(".log-lines")).to_contain_text(
+        re.compile(f"Ada (moves to|enters) (the )?{square.replace('_', ' ')}", re.IGNORECASE)
+    )
+    expect(bo.page.get_by_text("Reconnecting…")).to_have_count(0)
+
+    bo.press("Chat")
+    bo.page.get_by_label("Say something").fill(HTML_CHAT)
+    bo.press("Send")
+    bo.press("Board")
+    ada.sees(f"{HTML_NAME} says: {HTML_CHAT}")
+    expect(ada.page.locator(".seat bdi", has_text=HTML_NAME)).to_be_visible()
+    assert ada.page.locator("body img, body script").count() == 0
+
+    play_until(ada, bo, lambda: ada.page.locator(".solution").count() > 0)
+
+
+def check_the_end(ada, bo, sdk, ticket, checks):
+    record = sdk.export(ticket)
+    (ended,) = (entry.event.ended for entry in record.entries if entry.event.HasField("ended"))
+    assert ended.outcome.winner
+    for visitor, other in ((ada, bo), (bo, ada)):
+        expect(visitor.page.locator(".solution")).to_be_visible()
+        assert not visitor.page.evaluate("isSecureContext")
+        visitor.press("Check fairness")
+        visitor.sees("This game was fair")
+        expect(visitor.page.locator(".checks .passed")).to_have_count(checks)
+        visitor.press("Close")
+        check_traffic(visitor, record, [other.ticket()["token"], ticket.token])
+    return record
+
+
+def test_cluedo_hosted_from_a_browser(visit, sdk, cluster, tmp_path):
+    ada = visit("#/new/cluedo", wiretap=True)
+    ada.page.get_by_label("Your name").fill("Ada")
+    ada.page.get_by_text("Clock and house rules").click()
+    ada.choose("Dice", "Two")
+    ada.press("Open the table")
+    ada.press("+ Hard")
+    link = ada.page.get_by_label("Invitation link").input_value()
+    bo = visit(link, phone=True, wiretap=True)
+    bo.join(HTML_NAME)
+    game_id, invitation = re.search(r"#/game/(.+)\?invitation=(.+)", link).groups()
+    ticket = sdk.join(game_id, invitation=invitation, name="Script")
+    with scripted(sdk, ticket):
+        ada.sees("Script")
+        ada.press("Start the game")
+        play_through_troubles(ada, bo, cluster)
+    record = check_the_end(ada, bo, sdk, ticket, checks=4)
+
+    ada.press("Menu")
+    with ada.page.expect_download() as saved:
+        ada.press("Save the record")
+    saved.value.save_as(tmp_path / "game.json")
+    assert read_record(tmp_path / "game.json") == record
+    ada.press("Close")
+    ada.press("Rematch")
+    bo.press("Join the rematch")
+    expect(bo.page).not_to_have_url(link)
+    assert bo.ticket()["gameId"] == ada.ticket()["gameId"] != game_id
+
+
+def test_diamond_city_hosted_by_a_script(visit, sdk, cluster):
+    options = options_for("diamond-city", players=4)
+    ticket = sdk.create(options, name="Script", bots=["hard"], seed="browser")
+    ada = visit(table_address(ticket), wiretap=True)
+    ada.join("Ada")
+    bo = visit(table_address(ticket), phone=True, wiretap=True)
+    with scripted(sdk, ticket):
+        bo.join(HTML_NAME)
+        play_through_troubles(ada, bo, cluster)
+    check_the_end(ada, bo, sdk, ticket, checks=3)  # A chosen seed takes nobody's entropy.
