@@ -1,12 +1,17 @@
 """Coming to a table, staying there, and leaving it."""
 
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import table_address
+from tests.browser.visitor import HOST, table_address
 from whodunnit_client import options_for
+
+WHODUNNIT = [sys.executable, "-m", "whodunnit_server"]
 
 
 @pytest.fixture
@@ -104,3 +109,38 @@ def test_the_language_and_the_theme_are_kept(visit):
     visitor.sees("Openbare tafels")
     expect(visitor.page.locator("html")).to_have_attribute("lang", "nl")
     expect(visitor.page.locator("html")).to_have_css("color-scheme", "dark")
+
+
+def test_play_web_opens_a_game_that_is_ready_to_play(visit, tmp_path):
+    words = [
+        "play",
+        "cluedo",
+        "--web",
+        "--bots",
+        "2",
+        "--suspect",
+        "scar",
+        "--name",
+        "Åsa",
+        "--lang",
+        "sv",
+    ]
+    env = os.environ | {"BROWSER": "echo %s", "WHODUNNIT_DATA_DIR": str(tmp_path)}
+    with subprocess.Popen([*WHODUNNIT, *words], stdout=subprocess.PIPE, text=True, env=env) as play:
+        try:
+            told, opened = next(play.stdout), next(play.stdout).strip()
+            assert opened in told
+            visitor = visit(opened.replace("127.0.0.1", HOST))
+            visitor.press("Slå")
+            expect(visitor.page.locator(".seat")).to_contain_text(["Åsa", "", ""])
+            assert re.fullmatch(r".*/#/game/[\w-]+\?invitation=[\w-]+", visitor.page.url)
+        finally:
+            play.terminate()
+    assert play.returncode == 0
+
+
+def test_the_link_that_a_terminal_prints_leads_to_its_table(visit, cluster):
+    words = ["new", "diamond-city", "--private", "--name", "Shell", "--server", cluster.address]
+    printed = subprocess.check_output([*WHODUNNIT, *words], text=True)
+    visitor = visit(re.search(r"http://\S+", printed)[0].replace("127.0.0.1", HOST))
+    visitor.sees("Waiting for Shell to start the game.")

@@ -3,6 +3,7 @@
 import re
 
 from whodunnit.play.v1.play_pb2 import Ticket
+from whodunnit_client.cli.browser import table_link
 from whodunnit_client.cli.server import Server
 from whodunnit_client.texts import translator
 
@@ -14,8 +15,10 @@ def join_line(server: Server, ticket: Ticket) -> str:
     return server.command("join", ticket.game_id, *code)
 
 
-def invitation(server: Server, ticket: Ticket) -> list[str]:
+def invitation(server: Server, ticket: Ticket, site: str = "") -> list[str]:
     lines = [_("Send your friends this line:"), f"  {join_line(server, ticket)}"]
+    if site:
+        lines += [_("Or this link, for a browser:"), f"  {table_link(site, ticket)}"]
     if re.match(r"$|localhost|127\.|\[::1\]", server.address):
         lines.append(
             _(

@@ -161,6 +161,11 @@ def pawn_named(typed: str, kind: GameKind) -> str:
     return found[0].value
 
 
+def check_room(kind: GameKind, options: Options, bots: int) -> None:
+    if bots > (most := (options.players or kind.max_players) - 1):
+        raise click.UsageError(_("This table has room for at most {most} bots.", most=most))
+
+
 async def host(
     client: AsyncClient,
     game: str,
@@ -173,8 +178,7 @@ async def host(
 ) -> Ticket:
     """Open a table. The other arguments are those of AsyncClient.create."""
     kind = await kind_of(client, game)
-    if len(bots) > (most := (options.players or kind.max_players) - 1):
-        raise click.UsageError(_("This table has room for at most {most} bots.", most=most))
+    check_room(kind, options, len(bots))
     try:
         return await client.create(options, pawn=pawn_named(pawn, kind), bots=bots, **others)
     except Refused as refusal:

@@ -7,6 +7,7 @@ from whodunnit.play.v1.play_pb2 import Ticket
 from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit.views import game_of
 from whodunnit_client import AsyncClient, AsyncTable, Refused, WhodunnitError
+from whodunnit_client.cli.browser import site_of
 from whodunnit_client.cli.interface import seated, settle
 from whodunnit_client.cli.invitations import invitation
 from whodunnit_client.cli.seats import SavedSeat
@@ -38,7 +39,7 @@ async def sit(app: Whodunnit, client: AsyncClient, saved: SavedSeat, advice: str
 
 
 async def _sit_once(app: Whodunnit, client: AsyncClient, saved: SavedSeat, advice: str) -> Next:
-    lines = invitation(saved.server, saved.ticket)
+    lines = invitation(saved.server, saved.ticket, await site_of(client))
     lines = [*lines[:2], advice] if advice else lines
     notes, chosen = saved.path.with_suffix(".marks"), Next.LEAVE
     app.farewell.clear()

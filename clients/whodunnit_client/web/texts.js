@@ -1,7 +1,7 @@
 // Everything that a player reads. The domains `game` and `notebook` go by ids, and are shared.
 // The `web` domain goes by its English, which `make texts` finds in the calls of the underscore.
 
-import { recall } from "./storage.js";
+import { recall, remember } from "./storage.js";
 
 /** @typedef {Record<string, string | number>} Values */
 
@@ -12,6 +12,8 @@ let catalogues = { game: {}, notebook: {}, web: {} };
 export let language = "en";
 
 export async function loadTexts() {
+  const linked = new URLSearchParams(location.hash.split("?")[1]).get("lang");
+  if (linked) remember("language", linked);
   const wishes = [recall("language") ?? "", ...navigator.languages];
   const codes = wishes.map((wish) => wish.slice(0, 2));
   const code = codes.find((each) => each in LANGUAGES) ?? "en";

@@ -86,8 +86,9 @@ def _addresses(cluster: LocalCluster) -> list[tuple[str, str]]:
     settings = cluster.settings
     rows = [("gRPC", cluster.address + (" (TLS)" if settings.tls_cert_file else ""))]
     if cluster.replicas.get("gateway"):
-        scheme = "https" if settings.tls_cert_file else "http"
-        rows.append(("Browser", settings.public_url or f"{scheme}://{cluster.http_address}"))
+        rows.append(("Browser", f"{cluster.http_scheme}://{cluster.http_address}"))
+        if settings.public_url != rows[-1][1]:
+            rows.append(("Link", f"{settings.public_url} (for friends; --public-url changes it)"))
     if cluster.host in ("0.0.0.0", "::"):
         port = cluster.replicas["orchestrator"][0].ports["port"]
         address = join_address(socket.gethostname(), port)

@@ -1,6 +1,7 @@
 """Starts every service as a process of its own, and restarts those that die."""
 
 import os
+import socket
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -77,6 +78,10 @@ class LocalCluster:
         return self._public(self.replicas["gateway"][0].ports["http_port"])
 
     @property
+    def http_scheme(self) -> str:
+        return "https" if self.settings.tls_cert_file else "http"
+
+    @property
     def settings(self) -> Settings:
         """What every process is given, but for its own ports."""
         return Settings.from_env(self._env)
@@ -118,6 +123,10 @@ class LocalCluster:
                 addresses = [replica.address("internal_port") for replica in self.replicas[name]]
                 vacant = "" if addresses else f"{LOOPBACK}:{self._ports.any()}"
                 self._set(**{address_setting(name): vacant or ",".join(addresses)})
+        if self.replicas["gateway"] and not self.settings.public_url:
+            name = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
+            address = join_address(name, self.replicas["gateway"][0].ports["http_port"])
+            self._set(public_url=f"{self.http_scheme}://{address}")
 
     def _replica(self, name: str, index: int) -> Replica:
         ports = {"internal_port": self._ports.any(), "health_port": self._ports.any()}

@@ -23,13 +23,14 @@ MAX_LISTED_GAMES = 200
 
 
 class Play:
-    def __init__(self, games: Games, seating: Seating, streams: Streams) -> None:
+    def __init__(self, games: Games, seating: Seating, streams: Streams, web_url: str = "") -> None:
         self._games = games
         self._seating = seating
         self._streams = streams
+        self._web_url = web_url
 
     async def get_catalogue(self, request: pb.GetCatalogueRequest) -> pb.GetCatalogueResponse:
-        response = pb.GetCatalogueResponse()
+        response = pb.GetCatalogueResponse(web_url=self._web_url)
         for game in GAMES.values():
             response.games.add(
                 id=game.id,

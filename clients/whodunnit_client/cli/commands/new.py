@@ -7,6 +7,7 @@ import click
 
 from whodunnit_client import AsyncClient
 from whodunnit_client.cli import tables
+from whodunnit_client.cli.browser import site_of
 from whodunnit_client.cli.interface import on_terminal, plain_option, sit
 from whodunnit_client.cli.invitations import invitation, join_line
 from whodunnit_client.cli.seats import SavedSeat
@@ -68,7 +69,7 @@ def new(
         )
         saved = SavedSeat.of(ticket, server, game, name, "open")
         saved.save()
-        lines = [ticket.game_id, *invitation(server, ticket)]
+        lines = [ticket.game_id, *invitation(server, ticket, await site_of(client))]
         if as_json:
             table = {"game_id": ticket.game_id, "game": game, "seat": ticket.seat}
             table |= {"invitation": ticket.invitation, "join": join_line(server, ticket)}

@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
-from whodunnit.play.v1.play_pb2 import Ticket
-from whodunnit.play.v1.table_pb2 import Phase
+from whodunnit.play.v1.play_pb2 import CreateGameRequest, Ticket
+from whodunnit.play.v1.table_pb2 import Phase, Player
 from whodunnit_client import AsyncClient, Refused
 from whodunnit_client.cli import tables
+from whodunnit_client.cli.browser import play_in_browser
 from whodunnit_client.cli.interface import (
     full_screen,
     on_terminal,
@@ -31,6 +32,7 @@ EXAMPLES = """\b
 Examples:
   whodunnit play cluedo --suspect plum --dice 2
   whodunnit play diamond-city --bots easy,hard --lang sv
+  whodunnit play cluedo --web
   whodunnit play cluedo --auto --seed 1 --record game.json
 """
 
@@ -46,6 +48,7 @@ Examples:
     type=click.Path(dir_okay=False, writable=True, readable=False, path_type=Path),
     help="Save the game's record here.",
 )
+@click.option("--web", is_flag=True, help="Play in your browser.")
 @plain_option
 @server_options
 def play(
@@ -58,6 +61,7 @@ def play(
     resume: bool | None,
     auto: bool,
     record: Path | None,
+    web: bool,
     plain: bool,
     server: Server,
     **rules: Any,
@@ -69,6 +73,19 @@ def play(
         raise click.UsageError(_("--auto always plays a new game. Leave out --resume."))
     if record and not record.exists() and not os.access(record.absolute().parent, os.W_OK):
         raise click.UsageError(_("Cannot write {path}. Name another file.", path=record))
+    if web and (auto or resume or record or plain):
+        raise click.UsageError(_("--web does not go with --auto, --resume, --record or --plain."))
+    if web:
+        request = CreateGameRequest(
+            options=tables.options_from(
+                game, bot_pause_ms=tables.BOT_PAUSE_MS, private=True, **rules
+            ),
+            host=Player(name=name, pawn=pawn),
+            bots=[each or level for each in bots],
+            seed=seed,
+        )
+        play_in_browser(server, game, request)
+        return
     server = server if server.address else Server(PRIVATE)
     # Lines stay on the screen, so only a full screen needs bots that take their time.
     pause = tables.BOT_PAUSE_MS if full_screen(plain) and not auto else 0

@@ -1,0 +1,68 @@
+"""The way from the command line into the browser client."""
+
+import json
+import signal
+import time
+import webbrowser
+from contextlib import suppress
+from urllib.parse import urlencode
+
+import click
+from google.protobuf.json_format import MessageToDict
+
+from whodunnit.play.v1.play_pb2 import CreateGameRequest, GetCatalogueRequest, Ticket
+from whodunnit.play.v1.play_pb2_grpc import PlayServiceStub
+from whodunnit_client import AsyncClient
+from whodunnit_client.cli import tables
+from whodunnit_client.cli.main import ClusterFactory
+from whodunnit_client.cli.server import Server
+from whodunnit_client.texts import harmless, language, translator
+
+_ = translator("cli")
+
+
+async def site_of(client: AsyncClient) -> str:
+    """Return where browsers reach the server, or "" if it does not say."""
+    catalogue = await client.call(
+        lambda channel: PlayServiceStub(channel).GetCatalogue, GetCatalogueRequest()
+    )
+    url: str = catalogue.web_url
+    return harmless(url.rstrip("/")) if url.startswith(("http://", "https://")) else ""
+
+
+def table_link(site: str, ticket: Ticket) -> str:
+    query = f"?{urlencode({'invitation': ticket.invitation})}" if ticket.invitation else ""
+    return f"{site}/#/game/{ticket.game_id}{query}"
+
+
+def play_in_browser(server: Server, game: str, request: CreateGameRequest) -> None:
+    """The browser opens the table itself, so that its token never stands in a URL."""
+    if server.address:
+        return _open(server, game, request)
+    private_cluster: ClusterFactory = click.get_current_context().obj
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), private_cluster(web=True) as cluster:
+        _open(Server(cluster.address), game, request, f"http://{cluster.http_address}")
+        click.echo(_("The game needs this command to keep running. Ctrl-C stops it."))
+        while True:
+            time.sleep(3600)
+    return None
+
+
+def _open(server: Server, game: str, request: CreateGameRequest, site: str = "") -> None:
+    async def prepare(client: AsyncClient) -> str:
+        kind = await tables.kind_of(client, game)
+        tables.check_room(kind, request.options, len(request.bots))
+        request.host.pawn = tables.pawn_named(request.host.pawn, kind)
+        return site or await site_of(client)
+
+    if not (found := server.run(prepare)):
+        raise click.ClickException(
+            _("This server names no page for browsers. Its host can set WHODUNNIT_PUBLIC_URL.")
+        )
+    query = {"request": json.dumps(MessageToDict(request), separators=(",", ":"))}
+    if language() != "en":
+        query["lang"] = language()
+    url = f"{found}/#/new/{game}?{urlencode(query)}"
+    click.echo(_("If no browser opens, go to {url}", url=url))
+    webbrowser.open(url)
