@@ -1,84 +1,155 @@
-"""Runs the `whodunnit` command as a script would, or on a terminal as a person would."""
+"""Works the full-screen interface with keys and clicks, and reads what is on the screen."""
 
-import os
-import pty
-import re
-import select
-import subprocess
-import sys
+import asyncio
 import time
+from contextlib import asynccontextmanager
+from functools import partial
 
-COMMAND = [sys.executable, "-m", "whodunnit_server"]
-WAIT_SECONDS = 90
+from textual import events
+from textual.keys import _character_to_key
 
+from whodunnit.play.v1.table_pb2 import Phase
+from whodunnit_client import answer, legal_actions, menu, options_for
+from whodunnit_client.cli.seats import SavedSeat
+from whodunnit_client.cli.server import Server
+from whodunnit_client.tui import sitting
+from whodunnit_client.tui.app import Whodunnit
+from whodunnit_client.tui.screens.play import PlayScreen
 
-def whodunnit(*args, typed="", code=0):
-    """Run a command to its end, check its exit code, and return all that it printed."""
-    done = subprocess.run(
-        [*COMMAND, *map(str, args)],
-        input=typed,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        timeout=WAIT_SECONDS,
-    )
-    assert done.returncode == code, done.stdout
-    assert "Traceback" not in done.stdout
-    return done.stdout
+PATIENCE_SECONDS = 60
 
 
 class Terminal:
-    def __init__(self, *args):
-        self._master, slave = pty.openpty()
-        self.process = subprocess.Popen(
-            [*COMMAND, *map(str, args)],
-            stdin=slave,
-            stdout=slave,
-            stderr=slave,
-            env={**os.environ, "NO_COLOR": "1", "COLUMNS": "101"},
-            start_new_session=True,
-        )
-        os.close(slave)
-        self._bytes = b""
-        self._read_to = 0
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-        os.close(self._master)
-        assert "Traceback" not in self.text
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
 
     @property
-    def text(self):
-        return self._bytes.decode(errors="ignore").replace("\r", "")
+    def screen(self):
+        return self.app.screen
 
-    def type(self, line):
-        os.write(self._master, f"{line}\n".encode())
+    @property
+    def question(self):
+        return self.screen.asker.question
 
-    def expect(self, pattern):
-        """Wait for output after the last match, and return this one."""
-        deadline = time.monotonic() + WAIT_SECONDS
-        while not (match := re.compile(pattern).search(self.text, self._read_to)):
-            assert self._read(deadline), f"No {pattern!r} in:\n{self.text[-3000:]}"
-        self._read_to = match.end()
-        return match
+    def strips(self):
+        return self.screen._compositor.render_strips()
 
-    def finish(self):
-        """Wait for the command to end, and return its exit code."""
-        deadline = time.monotonic() + WAIT_SECONDS
-        while self._read(deadline):
-            pass
-        return self.process.wait(10)
+    def lines(self):
+        return [strip.text for strip in self.strips()]
 
-    def _read(self, deadline):
-        if not select.select([self._master], [], [], max(0, deadline - time.monotonic()))[0]:
-            return False
+    def text_of(self, widget):
+        """What can be seen of a widget, as one line."""
+        x, y, width, height = widget.region
+        rows = (strip.crop(x, x + width).text for strip in self.strips()[y : y + height])
+        return " ".join(" ".join(rows).split())
+
+    async def press(self, *keys):
+        for key in keys:
+            typed = key if len(key) == 1 else None
+            event = events.Key(_character_to_key(key) if typed else key, typed)
+            event.set_sender(self.app)
+            self.app.post_message(event)
+            await self.settle()
+
+    async def settle(self):
+        """Wait until a message has gone from the app down to a widget, and its reply back up."""
+        calm = 0
+        while calm < 5 and self.app.is_running:
+            await asyncio.sleep(0)
+            nodes = [self.app, *self.screen.walk_children(with_self=True)]
+            calm = 0 if any(node.message_queue_size for node in nodes) else calm + 1
+
+    async def click_on(self, words):
+        await self.sees(words)
+        y, line = next((y, line) for y, line in enumerate(self.lines()) if words in line)
+        await self.pilot.click(offset=(line.index(words), y))
+
+    async def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert not self.app._exception, self.app._exception
+            assert time.monotonic() < deadline, "\n".join(["", *self.lines()])
+            await asyncio.sleep(0.02)
+
+    async def sees(self, words, widget=None):
+        if widget:
+            await self.until(lambda: words in self.text_of(widget))
+        else:
+            await self.until(lambda: any(words in line for line in self.lines()))
+
+    async def reaches(self, kind):
+        await self.until(lambda: type(self.screen) is kind and self.screen.focused)
+        return self.screen
+
+    async def asked(self):
+        """Wait for a question to the player, and return its topic, or None after the game."""
+        await self.until(lambda: any(isinstance(s, PlayScreen) for s in self.app.screen_stack))
+        play = next(each for each in self.app.screen_stack if isinstance(each, PlayScreen))
+        await self.until(lambda: play.asked or play.view.phase == Phase.PHASE_OVER)
+        return play.asked.topic if play.asked else None
+
+    async def take_the_default(self):
+        """Answer the open prompt as the interface proposes, and return the keys that it took."""
+        play, keys = self.screen, []
+        prompt = play.asked
+
+        def moved_on(question):
+            return play.asked is not prompt or play.asker.question is not question
+
+        while play.asked is prompt:
+            question = self.question
+            keys.append("y" if question.options[-1].key == "y" else "enter")
+            await self.press(keys[-1])
+            await self.until(partial(moved_on, question))
+        return keys
+
+    async def play_until(self, topic):
+        while await self.asked() != topic:
+            await self.take_the_default()
+
+
+@asynccontextmanager
+async def terminal(errand, size=(80, 24)):
+    app = Whodunnit(errand)
+    async with app.run_test(size=size, notifications=True) as pilot:
+        yield Terminal(app, pilot)
+    await app.wind_up()
+
+
+async def solo(client, game, *, bots=("easy",), seed="1", name="Ada", pawn="", **options):
+    ticket = await client.create(
+        options_for(game, **options), name=name, pawn=pawn, bots=bots, seed=seed
+    )
+    await client.start(ticket)
+    return ticket
+
+
+async def with_friend(client, game="cluedo", names=("Ada", "Bo"), seed="1", **options):
+    """Return the tickets of a game between two people."""
+    ticket = await client.create(options_for(game, players=2, **options), name=names[0], seed=seed)
+    return ticket, await client.join(ticket.game_id, name=names[1])
+
+
+@asynccontextmanager
+async def idling(client, ticket):
+    """Play a seat in the background, doing what is owed and no more."""
+
+    async def idle(table):
+        async for prompt in table.prompts():
+            ending = "end_turn" in menu(prompt)
+            action = answer(prompt, "end_turn") if ending else next(legal_actions(prompt))
+            await table.act(prompt, action)
+
+    async with client.open(ticket, linger=True) as table:
+        task = asyncio.create_task(idle(table))
         try:
-            data = os.read(self._master, 65536)
-        except OSError:  # The command has ended.
-            return False
-        self._bytes += data
-        return bool(data)
+            yield table
+        finally:
+            task.cancel()
+            await asyncio.wait([task])
+
+
+def seated(client, ticket, size=(80, 24), game="cluedo"):
+    saved = SavedSeat.of(ticket, Server("example.org:50051"), game, "", "open")
+    saved.save()
+    return terminal(lambda app: sitting.sit(app, client, saved), size)

@@ -9,7 +9,10 @@ from rich.segment import Segment
 from rich.style import Style
 
 from whodunnit.board.v1.board_pb2 import Cell
+from whodunnit_client.texts import translator
 from whodunnit_client.tui.palette import PLAIN
+
+_ = translator("tui")
 
 Point = tuple[int, int]
 
@@ -85,8 +88,10 @@ def spans(area: Set[Point]) -> list[tuple[Point, int]]:
 
 
 def wrapped(words: str, width: int) -> list[str]:
-    """Wrap a name. One long word is cut in the middle, with a hyphen."""
-    if len(words) > width and " " not in words:
-        half = len(words) // 2 - 1
-        words = f"{words[:half]}- {words[half:]}"
-    return textwrap.wrap(words, max(width, 1))
+    """Wrap a name. A long word is cut only where the catalogue allows, and may stick out."""
+    # For translators: the long names of rooms and places, each with a hyphen where it may be cut.
+    for word in _("conser-vatory air-port").split():
+        if words.lower() == word.replace("-", "") and len(words) > width:
+            cut = word.index("-")
+            return [words[:cut] + "-" * (cut < width), words[cut:]]
+    return textwrap.wrap(words, max(width, 1), break_long_words=False)

@@ -124,13 +124,7 @@ class Home:
 
     async def _sit(self, client: AsyncClient, saved: SavedSeat) -> None:
         saved.save()
-        advice = ""
-        if saved.server == self._servers.hosted:
-            reach = _("If that name does not reach you, they can put your IP address in its place.")
-            if saved.address.startswith("localhost:"):
-                reach = _("For friends on another machine, quit and host again for your network.")
-            advice = _("This window runs the server: keep it open.") + " " + reach
-        await sitting.sit(self._app, client, saved, advice)
+        await sitting.sit(self._app, client, saved, hosted=saved.server == self._servers.hosted)
 
     async def _server_for_friends(self) -> Server | None:
         servers = self._servers

@@ -42,3 +42,12 @@ def numbered(options: Iterable[Option]) -> list[Option]:
         replace(option, key=str(number)) if number <= 9 else option
         for number, option in enumerate(options, 1)
     ]
+
+
+def path_to(answer: object, question: Question) -> list[Question]:
+    """Return the questions that lead to an answer, each starting at the option to choose."""
+    for index, option in sorted(enumerate(question.options), key=lambda e: callable(e[1].value)):
+        rest = path_to(answer, option.value()) if callable(option.value) else []
+        if rest or option.value == answer:
+            return [replace(question, start=index), *rest]
+    return []

@@ -6,7 +6,7 @@ from pathlib import Path
 from whodunnit.play.v1.play_pb2 import Ticket
 from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit.views import game_of
-from whodunnit_client import AsyncClient, AsyncTable, Refused, WhodunnitError
+from whodunnit_client import AsyncClient, AsyncTable, WhodunnitError
 from whodunnit_client.cli.browser import site_of
 from whodunnit_client.cli.interface import seated, settle
 from whodunnit_client.cli.invitations import invitation
@@ -29,21 +29,28 @@ async def watch(app: Whodunnit, client: AsyncClient, server: Server, ticket: Tic
         await _attend(app, client, table, invitation(server, ticket))
 
 
-async def sit(app: Whodunnit, client: AsyncClient, saved: SavedSeat, advice: str = "") -> None:
-    """Play a saved seat. Any `advice` on reaching the server replaces the invitation's own."""
-    while await _sit_once(app, client, saved, advice) is Next.REMATCH:
+async def sit(
+    app: Whodunnit, client: AsyncClient, saved: SavedSeat, *, hosted: bool = False
+) -> None:
+    """Play a saved seat. If it is `hosted`, its server stops when this process does."""
+    while await _sit_once(app, client, saved, hosted) is Next.REMATCH:
         state = "solo" if saved.address == PRIVATE else "open"
         ticket = await client.rematch(saved.ticket)
         saved = SavedSeat.of(ticket, saved.server, saved.game, saved.name, state)
         saved.save()
 
 
-async def _sit_once(app: Whodunnit, client: AsyncClient, saved: SavedSeat, advice: str) -> Next:
+async def _sit_once(app: Whodunnit, client: AsyncClient, saved: SavedSeat, hosted: bool) -> Next:
     lines = invitation(saved.server, saved.ticket, await site_of(client))
-    lines = [*lines[:2], advice] if advice else lines
+    if hosted:
+        reach = _("If that name does not reach you, they can put your IP address in its place.")
+        if saved.address.startswith("localhost:"):
+            reach = _("For friends on another machine, quit and host again for your network.")
+        lines[2:] = [_("This window runs the server: keep it open.") + " " + reach]
+    resume = _("The game is kept. To go on, run `whodunnit` and resume it.")
     notes, chosen = saved.path.with_suffix(".marks"), Next.LEAVE
     app.farewell.clear()
-    with seated(saved, app.farewell.append):
+    with seated(saved, lambda way_back: app.farewell.append(resume if hosted else way_back)):
         async with client.open(saved.ticket, linger=True) as table:
             try:
                 chosen = await _attend(app, client, table, lines, notes)
@@ -69,13 +76,8 @@ async def _attend(
         raise WhodunnitError(_("This release cannot show that game. Upgrade Whodunnit."))
     if table.view.phase == Phase.PHASE_LOBBY:
         lobby = LobbyScreen(client, table, await kind_of(client, game), lines)
-        try:
-            if await lobby.visit(app):
-                return Next.GIVE_UP
-        except Refused as refusal:
-            if refusal.reason == "BAD_TOKEN":
-                raise Refused(refusal.reason, _("The host has freed your seat.")) from None
-            raise
+        if await lobby.visit(app):
+            return Next.GIVE_UP
     if table.view.turn.number:
         return await PlayScreen(client, table, GAMES[game](await table.board(), notes)).visit(app)
     if table.view.phase == Phase.PHASE_OVER:

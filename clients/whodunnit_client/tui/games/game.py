@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from whodunnit.board.v1.board_pb2 import Board
-from whodunnit.play.v1.table_pb2 import Event, Seat, View
+from whodunnit.play.v1.table_pb2 import Action, Event, Seat, View
 from whodunnit_client import AsyncTable
 from whodunnit_client.tui.arrangement import Needs
 from whodunnit_client.tui.canvas import Canvas, Scale
@@ -60,8 +60,9 @@ class Game(ABC):
     async def consult(self, table: AsyncTable) -> None:  # noqa: B027
         """Fetch what only the server can work out."""
 
-    async def hint(self, table: AsyncTable) -> str:
-        return ""
+    async def hint(self, table: AsyncTable) -> tuple[Action, str]:
+        """Return what to do, and why. Only a game that gives assistance is asked."""
+        raise NotImplementedError
 
     def toggle_odds(self) -> None:  # noqa: B027
         """Show or hide the odds."""

@@ -25,7 +25,11 @@ class Dialog(Visit[Any], ModalScreen[None]):
     """Returns the value of the chosen option, or None for Esc."""
 
     AUTO_FOCUS = "Input, Menu, #page.alone"
-    BINDINGS: ClassVar[list[BindingType]] = [("escape,q,enter,question_mark", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("escape,q,enter,question_mark", "close"),
+        ("pageup", "read(-8)"),
+        ("pagedown", "read(8)"),
+    ]
 
     def __init__(
         self, title: str, body: str | Text = "", options: Sequence[Option] = (), start: int = 0
@@ -35,7 +39,7 @@ class Dialog(Visit[Any], ModalScreen[None]):
         self.asker = Asker(Question("", options, start)) if options else None
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="dialog", classes="" if self.body else "narrow") as box:
+        with Vertical(id="dialog", classes="" if self.body else "bare") as box:
             box.border_title = Text(self.heading)
             controls = self.controls()
             if self.body:
@@ -57,6 +61,10 @@ class Dialog(Visit[Any], ModalScreen[None]):
 
     def answered(self, value: Any) -> None:
         self.finish(value)
+
+    def action_read(self, lines: int) -> None:
+        for page in self.query(VerticalScroll):
+            page.scroll_relative(y=lines, animate=False)
 
     def action_close(self) -> None:
         self.finish(None)

@@ -29,6 +29,7 @@ _ = translator("tui")
 NOTEBOOK_WAIT_SECONDS = 2
 """A question waits this long for the notebook, so that it can say what is known."""
 HURRY_SECONDS = 10
+HINT_SECONDS = 8
 
 
 class PlayScreen(TableScreen[Next]):
@@ -69,7 +70,7 @@ class PlayScreen(TableScreen[Next]):
         return Text(f"{watching} {minutes}:{seconds:02}", style)
 
     def own_keys(self) -> Mapping[str, str]:
-        hint = {"h": _("hint")} if self._is_assisted and self.view.you else {}
+        hint = {"h": _("hint")} if self._is_assisted and self.asked else {}
         company = self.view.you and sum(not seat.bot for seat in self.view.seats) > 1
         return {**hint, **({"c": _("chat")} if company else {}), "q": _("leave")}
 
@@ -105,7 +106,7 @@ class PlayScreen(TableScreen[Next]):
             self.attempt(self.table.reclaim)
         elif prompt := self.asked:
             self.asked = None
-            self.asker.ask(Question(self.asker.question.title))
+            self.app.clear_notifications()
             self.attempt(partial(self.table.act, prompt, answer))
 
     def action_chat(self) -> None:
@@ -120,9 +121,13 @@ class PlayScreen(TableScreen[Next]):
 
     def action_hint(self) -> None:
         async def advise() -> None:
-            self.account.add(Text(await self.game.hint(self.table), palette.GOOD))
+            prompt, (action, why) = self.asked, await self.game.hint(self.table)
+            if prompt is self.asked:
+                self.notify(why, markup=False, timeout=HINT_SECONDS)
+                self.action_board()
+                self.asker.lead_to(action)
 
-        if self.game.gives_assistance and self.view.you:
+        if self._is_assisted and self.asked:
             self.attempt(advise)
 
     def action_leave(self) -> None:

@@ -89,7 +89,7 @@ class TableScreen(Visit[T]):
         self._stage.set_class(place == "beside", "beside")
         board, spare = self.game.board, height - self.game.needs.below[1]
         below = place == "below"
-        self.window.styles.height = min(spare, board.height * scale.rows + 2) if below else "1fr"
+        self.window.styles.height = min(spare, board.height * scale.rows + 1) if below else "1fr"
         self.window.styles.width = board.width * scale.columns if place == "beside" else "1fr"
         self._turn_over()
         self.redraw()

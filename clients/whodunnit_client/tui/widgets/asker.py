@@ -2,22 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widget import Widget
 
-from whodunnit_client.tui.question import BACK, Option, Question
+from whodunnit_client.tui.question import BACK, Option, Question, path_to
 from whodunnit_client.tui.widgets.menu import Menu
 from whodunnit_client.tui.widgets.words import Words
 
 
 class Asker(Widget):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,backspace", "back")]
-
     @dataclass
     class Answered(Message):
         value: Any
@@ -25,7 +22,7 @@ class Asker(Widget):
     def __init__(self, question: Question | None = None) -> None:
         super().__init__()
         self.question = question or Question("")
-        self.menu = Menu()
+        self.menu = Menu(self._choose, self._go_back)
         self._earlier: list[Question] = []
         self._heading, self._detail = Words(id="question"), Words(id="detail")
 
@@ -53,20 +50,22 @@ class Asker(Widget):
         self._earlier.append(replace(self.question, start=self.menu.index))
         self._put(question)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "back" or self.can_go_back
-
-    def action_back(self) -> None:
-        self._put(self._earlier.pop())
+    def lead_to(self, answer: object) -> None:
+        """Go to the option that gives this answer, and leave the last key press to the player."""
+        if path := path_to(answer, self._earlier[0] if self._earlier else self.question):
+            *self._earlier, last = path
+            self._put(last)
 
     def on_menu_highlighted(self) -> None:
         self._detail.show(self.menu.current.detail if self.menu.current else "")
 
-    def on_menu_chosen(self, message: Menu.Chosen) -> None:
-        message.stop()
-        if not any(option is message.option for option in self.question.options):
-            return  # The key was meant for a question that has gone.
-        if (value := message.option.value) is BACK:
+    def _go_back(self) -> bool:
+        if possible := self.can_go_back:
+            self._put(self._earlier.pop())
+        return possible
+
+    def _choose(self, option: Option) -> None:
+        if (value := option.value) is BACK:
             self.ask(self._earlier[0])
         elif callable(value):
             self.follow_up(value())

@@ -1,12 +1,10 @@
 """A list of options, chosen by their keys, the arrows or the mouse."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from rich.text import Text
 from textual import events
-from textual.binding import BindingType
 from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
@@ -15,24 +13,15 @@ from whodunnit_client.tui.palette import ACCENT, CURSOR, QUIET
 from whodunnit_client.tui.question import Option
 from whodunnit_client.tui.widgets.words import spread
 
+ARROWS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+STEPS = {"k": -1, "j": 1}
+
 
 class Menu(Widget, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        ("up", "arrow(0, -1)"),
-        ("down", "arrow(0, 1)"),
-        ("left", "arrow(-1, 0)"),
-        ("right", "arrow(1, 0)"),
-        ("k", "step(-1)"),
-        ("j", "step(1)"),
-        ("enter,space", "choose"),
-    ]
+    """Keys take effect at once, not by bindings or messages, so fast typing keeps its order."""
 
     class Highlighted(Message):
         pass
-
-    @dataclass
-    class Chosen(Message):
-        option: Option
 
     @dataclass
     class Nudged(Message):
@@ -41,9 +30,12 @@ class Menu(Widget, can_focus=True):
         option: Option
         by: int
 
-    def __init__(self, options: Sequence[Option] = ()) -> None:
+    def __init__(self, choose: Callable[[Option], None], go_back: Callable[[], bool]) -> None:
+        """`go_back` returns whether there was anything to go back to."""
         super().__init__()
-        self.options, self.index = options, 0
+        self.options: Sequence[Option] = ()
+        self.index = 0
+        self._choose, self._go_back = choose, go_back
 
     @property
     def current(self) -> Option | None:
@@ -63,11 +55,18 @@ class Menu(Widget, can_focus=True):
         return Text("\n").join(self._line(index) for index in shown)
 
     def on_key(self, event: events.Key) -> None:
-        for index, option in enumerate(self.options):
-            if option.key and option.key == (event.character or "").lower():
-                event.stop()
-                self._highlight(index)
-                self.action_choose()
+        keys = {option.key: index for index, option in enumerate(self.options) if option.key}
+        if (typed := (event.character or "").lower()) in keys:
+            self._pick(keys[typed])
+        elif event.key in ("enter", "space") and self.options:
+            self._pick(self.index)
+        elif event.key in ARROWS:
+            self._arrow(*ARROWS[event.key])
+        elif event.key in STEPS:
+            self._step(STEPS[event.key])
+        elif event.key not in ("escape", "backspace") or not self._go_back():
+            return
+        event.stop()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self.size.height >= len(self.options) > event.y != self.index:
@@ -76,22 +75,21 @@ class Menu(Widget, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         # The second click of a double one would land on the next question.
         if event.chain == 1 and self._top + event.y < len(self.options):
-            self._highlight(self._top + event.y)
-            self.action_choose()
+            self._pick(self._top + event.y)
 
-    def action_choose(self) -> None:
-        if self.current:
-            self.post_message(self.Chosen(self.current))
+    def _pick(self, index: int) -> None:
+        self._highlight(index)
+        self._choose(self.options[index])
 
-    def action_step(self, by: int) -> None:
+    def _step(self, by: int) -> None:
         if self.options:
             self._highlight((self.index + by) % len(self.options))
 
-    def action_arrow(self, dx: int, dy: int) -> None:
+    def _arrow(self, dx: int, dy: int) -> None:
         if self.current and self.current.cell:
             self._highlight(self._nearest(self.current.cell, dx, dy))
         elif dy:
-            self.action_step(dy)
+            self._step(dy)
         elif self.current:
             self.post_message(self.Nudged(self.current, dx))
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from whodunnit.board.v1.board_pb2 import Board
 from whodunnit.notebook.v1 import notebook_pb2 as pb
-from whodunnit.play.v1.table_pb2 import Event, Seat, View
+from whodunnit.play.v1.table_pb2 import Action, Event, Seat, View
 from whodunnit.views.cluedo import SUSPECTS, cards_of, hand_of
 from whodunnit_client import AsyncTable, WhodunnitError
 from whodunnit_client.texts import name, pawn, player, text, translator
@@ -83,8 +83,9 @@ class Cluedo(Game):
             raise
         self.sheet.refresh()
 
-    async def hint(self, table: AsyncTable) -> str:
-        return advice(await table.hint())
+    async def hint(self, table: AsyncTable) -> tuple[Action, str]:
+        hint = await table.hint()
+        return hint.action, advice(hint)
 
     def toggle_odds(self) -> None:
         self.sheet.with_odds = not self.sheet.with_odds

@@ -1,6 +1,6 @@
 """Draws the mansion. Walls are lines and doors are arrows, so it can be read without colour."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.style import Style
 
@@ -53,7 +53,8 @@ class Mansion:
         for square in marks.reachable:
             self._mark(canvas, self._squares[square], aimed_at=square == marks.target)
         for room in self._walls:
-            self._furnish(canvas, self._squares[room], view)
+            self._fill(canvas, room, view)
+            self._signpost(canvas, self._squares[room])
         for pawn in view.cluedo.pawns:
             if pawn.square not in self._walls:
                 at = self._scale.anchor(self._squares[pawn.square].cells[0])
@@ -78,8 +79,8 @@ class Mansion:
             canvas.tint(self._scale.points(square.cells), style)
             canvas.write(self._scale.anchor(square.cells[0]), "●" if aimed_at else "○", style)
 
-    def _furnish(self, canvas: Canvas, room: Square, view: View) -> None:
-        walls, floor = self._walls[room.id], self._floors[room.id]
+    def _signpost(self, canvas: Canvas, room: Square) -> None:
+        walls = self._walls[room.id]
         for door in room.doors:
             outside = self._squares[door.square].cells[0]
             x, y = self._scale.anchor(outside)
@@ -95,30 +96,35 @@ class Mansion:
             )
             canvas.write(corner, PASSAGES[right, down], palette.ACCENT)
 
-        widest = max(width for _, width in floor)
-        rows = [row for row in floor if row[1] > widest // 2]
-        lines = list(_contents(room.id, view, min(width for _, width in rows), widest, len(rows)))
-        for ((x, y), width), line in zip(
-            rows[(len(rows) - len(lines)) // 2 :], lines, strict=False
-        ):
+    def _fill(self, canvas: Canvas, room: str, view: View) -> None:
+        widest = max(width for _, width in self._floors[room])
+        rows = [row for row in self._floors[room] if 3 * row[1] >= 2 * widest]
+        ways = _contents(room, view, min(width for _, width in rows), widest)
+        lines = next((way for way in ways if len(way) <= len(rows)), None)
+        if lines is None:  # The name moves up, onto the wall.
+            (x, y), width = rows[0]
+            rows.insert(0, ((x, y - 1), width))
+            lines = next((way for way in ways if len(way) <= len(rows)), ways[-1][-len(rows) :])
+        middle = rows[(len(rows) - len(lines)) // 2 :]
+        for ((x, y), width), line in zip(middle, lines, strict=False):
             x += (width - _length(line)) // 2
             for word, style in line:
                 canvas.write((x, y), word, style)
                 x += len(word) + 1
 
 
-def _contents(room: str, view: View, width: int, widest: int, height: int) -> Iterator[list[Word]]:
-    """Return a room's name, pawns and weapons, as fully spelt out as its floor allows."""
+def _contents(room: str, view: View, width: int, widest: int) -> list[list[list[Word]]]:
+    """Return ways to set out a room's name, pawns and weapons, from the fullest to the tightest."""
     label = [[(part, LABEL)] for part in wrapped(name(room), widest + 2)]
     pawns = [_token(view, pawn.suspect) for pawn in view.cluedo.pawns if pawn.square == room]
     weapons = [name(each.weapon) for each in view.cluedo.weapons if each.room == room]
-    attempts = (
-        [*label, *_flow(pawns, width), *_flow(_quiet(weapons, widest - 1), widest)],
+    spelt = [each if len(each) < widest else each[: widest - 2] + "…" for each in weapons]
+    return [
+        [*label, *_flow(pawns, width), *_flow(_quiet(spelt, widest), widest)],
         [*label, *_flow([*pawns, *_quiet(weapons, 3)], width)],
         [*label, *_flow([*pawns, *_quiet([str(len(weapons))] * bool(weapons), 1)], width)],
-        [*label[:1], *_flow(pawns, width)],
-    )
-    return iter(next((lines for lines in attempts if len(lines) <= height), attempts[-1]))
+        [*label, *_flow(pawns, width)],
+    ]
 
 
 def _quiet(weapons: Iterable[str], letters: int) -> list[Word]:

@@ -72,6 +72,8 @@ class Notebook(Widget, can_focus=True):
     def action_mark(self, mark: str) -> None:
         if self.knowledge.holds(*self._spot) is None:
             self.pencil.set(*self._spot, mark)
+        elif why := self.knowledge.why(*self._spot):
+            self.notify(why, markup=False, timeout=10)  # The footnote may have had to cut it short.
         self.refresh()
 
     @property
@@ -101,12 +103,12 @@ class Notebook(Widget, can_focus=True):
         return self._tabulate(Text(_("Notebook"), palette.ACCENT), heads)
 
     def _line(self, card: str) -> Text:
-        holder = self.knowledge.holder(card)
-        style = {None: palette.PLAIN, ENVELOPE: palette.ACCENT}.get(holder, palette.QUIET)
+        styles = {None: palette.PLAIN, True: palette.ACCENT, False: palette.QUIET}
+        style = styles[self.knowledge.holds(card, ENVELOPE)]
         cells = [self._cell(card, each) for each in self.holders]
         line = self._tabulate(Text(name(card), style), cells)
         if card in (SUSPECTS[-1], WEAPONS[-1]):
-            line.stylize("underline")
+            line.stylize("underline", 0, self._name_width - 1)
         if self.has_focus and card == self._spot[0]:
             start = self._name_width + self._cell_width * self._column
             line.stylize(palette.CURSOR, start, start + self._cell_width)

@@ -5,7 +5,7 @@ from rich.style import Style
 from whodunnit.board.v1.board_pb2 import Board, Scenery, Square, SquareKind
 from whodunnit.diamond_city.v1.diamond_city_pb2 import Tile
 from whodunnit.play.v1.table_pb2 import View
-from whodunnit.views.diamond_city import BANK, PLACES, is_wanted
+from whodunnit.views.diamond_city import BANK, PLACES, POLICE_STATION, is_wanted
 from whodunnit_client.texts import name
 from whodunnit_client.tui import palette
 from whodunnit_client.tui.canvas import ARMS, THIN, Canvas, Scale, spans, wrapped
@@ -34,13 +34,13 @@ class Town:
         self._scale = scale
         self._squares = {square.id: square for square in board.squares}
         self._empty = Canvas(board.width * scale.columns, board.height * scale.rows)
-        for scenery in board.scenery:
-            self._decorate(scenery)
         for square in board.squares:
             cell = square.cells[0]
             self._empty.fill(scale.points([cell]), STREETS[(cell.x + cell.y) % 2])
         for square in board.squares:
             self._pave(square)
+        for scenery in board.scenery:
+            self._decorate(scenery)
 
     def paint(self, view: View, marks: Marks) -> Canvas:
         canvas, game = self._empty.copy(), view.diamond_city
@@ -56,12 +56,13 @@ class Town:
             canvas.tint(self._scale.points(self._squares[square].cells), style)
             canvas.write(self._at(square), signs.get(square, "") + dot, style)
         for seat, player in zip(view.seats, game.players, strict=False):
-            if player.square:
+            waiting = POLICE_STATION if seat.number == view.turn.seat and not seat.out else ""
+            if square := player.square or waiting:
                 letters = palette.initials(view, seat.pawn)
                 letters = (
                     letters[0] + ROBBER if seat.number in (game.escort, game.unmasked) else letters
                 )
-                canvas.write(self._at(player.square), letters, palette.pawn_style(view, seat.pawn))
+                canvas.write(self._at(square), letters, palette.pawn_style(view, seat.pawn))
         return canvas
 
     def _at(self, square: str) -> tuple[int, int]:
