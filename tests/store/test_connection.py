@@ -98,3 +98,9 @@ async def test_a_write_is_not_confirmed_by_the_replicas_of_another_server(open_s
     with pytest.raises(Refusal):
         await commit
     assert b"cmdstat_wait" not in ask(server, "INFO", "commandstats")
+
+
+async def test_a_primary_without_its_replicas_does_not_say_that_a_game_is_gone(open_store, server):
+    store = await open_store(server.url, redis_wait_replicas=1)
+    with pytest.raises(Refusal, match="lacks replicas"):
+        await store.load(store.game())

@@ -54,7 +54,8 @@ class GameStore:
         """
         names = (keys.head, keys.log, keys.receipts)
         command = script("load", names, str(known), known.position, FEW_LINES)
-        reply = await self._redis.run(keys.shard, command, replicated=lambda reply: len(reply) > 1)
+        # Also for "no such game", which a primary that has just been replaced would get wrong.
+        reply = await self._redis.run(keys.shard, command, replicated=lambda it: len(it) != 1)
         if not reply:
             raise unknown_game(keys.id)
         if len(reply) == 1:
