@@ -5,7 +5,7 @@ DEPLOY_TOOLS := docker-compose==5.5.1 etcd==3.4.16 kubernetes-client==1.34.3 \
 .PHONY: deploy-check
 
 deploy-check: $(TOOLS)/.ready ## Check the image's recipe, the chart and the monitoring (Linux)
-	$(BIN)/pytest -n 2 --dist loadfile tests/deploy
+	$(BIN)/pytest tests/deploy
 
 $(TOOLS)/.ready: deploy/deploy.mk | .venv/.dev
 	$(BIN)/python -m whodunnit_server.local.conda $(TOOLS) $(DEPLOY_TOOLS)
