@@ -2,6 +2,7 @@
 
 import tempfile
 from functools import partial
+from itertools import product
 
 import click
 import pytest
@@ -59,10 +60,12 @@ async def test_every_name_is_on_the_board_and_no_two_pawns_look_alike(
     for scale in SCALES:
         picture = drawn(scale)
         assert all(name[:3] in picture and name[-4:] in picture for name in map(texts.name, labels))
-    for pawn in view.cluedo.pawns:
-        pawn.square = "conservatory"
-    crowded = drawn(SCALES[-1])
-    assert all(f"{initials(view, pawn.suspect)} " in crowded for pawn in view.cluedo.pawns)
+    for room, count in product(labels if view.cluedo.pawns else (), (2, 6)):
+        for number, pawn in enumerate(view.cluedo.pawns):
+            pawn.square = room if number < count else "h8"
+        picture = drawn(SCALES[-1])
+        assert all(initials(view, pawn) in picture for pawn in pawns[:count])
+        assert count == 6 or texts.name(room)[:5] in picture
     assert len({initials(View(options=options_for(game)), pawn) for pawn in pawns}) == len(pawns)
 
 

@@ -174,6 +174,8 @@ class PlayScreen(TableScreen[Next]):
             self.asker.ask(self._meanwhile())
         elif prompt is not self.asked:
             self.asker.ask(self.game.question(self.view))
+            if not self.app.app_focus:
+                self.app.bell()
         self.asked = prompt
         self.asker.set_class(prompt is not None, "yours")
         if self.view.phase == Phase.PHASE_OVER and not self._ending_was_shown:

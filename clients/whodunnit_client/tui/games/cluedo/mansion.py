@@ -99,7 +99,11 @@ class Mansion:
     def _fill(self, canvas: Canvas, room: str, view: View) -> None:
         widest = max(width for _, width in self._floors[room])
         rows = [row for row in self._floors[room] if 3 * row[1] >= 2 * widest]
-        ways = _contents(room, view, min(width for _, width in rows), widest)
+        # A long name may run over the side walls, but not over a door.
+        doors = self._squares[room].doors
+        sideways = any(self._squares[door.square].cells[0].y == door.inside.y for door in doors)
+        label = wrapped(name(room), widest if sideways else widest + 2)
+        ways = _contents(room, label, view, min(width for _, width in rows), widest)
         lines = next((way for way in ways if len(way) <= len(rows)), None)
         if lines is None:  # The name moves up, onto the wall.
             (x, y), width = rows[0]
@@ -113,9 +117,9 @@ class Mansion:
                 x += len(word) + 1
 
 
-def _contents(room: str, view: View, width: int, widest: int) -> list[list[list[Word]]]:
+def _contents(room: str, title: list[str], view: View, width: int, widest: int) -> list[list[list[Word]]]:
     """Return ways to set out a room's name, pawns and weapons, from the fullest to the tightest."""
-    label = [[(part, LABEL)] for part in wrapped(name(room), widest + 2)]
+    label = [[(part, LABEL)] for part in title]
     pawns = [_token(view, pawn.suspect) for pawn in view.cluedo.pawns if pawn.square == room]
     weapons = [name(each.weapon) for each in view.cluedo.weapons if each.room == room]
     spelt = [each if len(each) < widest else each[: widest - 2] + "…" for each in weapons]
