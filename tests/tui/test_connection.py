@@ -17,3 +17,14 @@ async def test_a_lost_connection_shows_and_heals_and_the_answer_meanwhile_counts
                 cluster.start("orchestrator", wait=False)
                 await terminal.sees("Toward where?")
                 assert "Reconnecting" not in terminal.text_of(play.headline)
+
+
+async def test_the_table_sees_who_is_away_and_a_player_takes_his_seat_back_from_a_bot(client):
+    ticket, _ = await with_friend(client, turn_seconds=1, bot_pause_ms=10_000)
+    async with seated(client, ticket) as terminal:
+        play = await terminal.reaches(PlayScreen)
+        await terminal.sees("Bo is away.", play.asker)
+        await terminal.sees("away Bo", play.players)
+        await terminal.sees("Take your seat back")
+        await terminal.press("enter")
+        await terminal.until(lambda: any(e.returned.seat == 1 for e in play.table.events))

@@ -48,9 +48,10 @@ async def test_cluedo_with_its_ending_analysis_replay_record_and_rematch(client,
 
         await terminal.sees("Rematch")
         await terminal.press("s")
-        (await terminal.reaches(Entry)).focused.value = str(tmp_path / "game.json")
-        await terminal.press("enter")
-        await terminal.sees("Rematch")
+        for path, reply in [("", "exists"), ("no/game.json", "No such"), ("game.json", "Rematch")]:
+            (await terminal.reaches(Entry)).focused.value = str(tmp_path / path)
+            await terminal.press("enter")
+            await terminal.until(lambda: reply in terminal.text_of(terminal.screen))  # noqa: B023
         assert read_record(tmp_path / "game.json").entries[-1].event.HasField("ended")
 
         await terminal.press("r")

@@ -1,6 +1,6 @@
 """A box in the middle of the screen: something to read, options, or a line to type."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input
 
-from whodunnit_client.texts import translator
+from whodunnit_client.texts import explain, translator
 from whodunnit_client.tui.question import Option, Question
 from whodunnit_client.tui.screens.base import Visit
 from whodunnit_client.tui.widgets.asker import Asker
@@ -85,3 +85,19 @@ class Entry(Dialog):
 
     def on_input_submitted(self, message: Input.Submitted) -> None:
         self.finish(message.value.strip())
+
+
+class Report(Dialog):
+    """Opens at once, and fills in when the server has answered."""
+
+    def __init__(self, title: str, fetch: Callable[[], Awaitable[Text]]) -> None:
+        super().__init__(title, _("One moment…"))
+        self._fetch = fetch
+
+    def on_mount(self) -> None:
+        page = self.query_one("#page Words", Words)
+
+        async def fill_in() -> None:
+            page.show(await self._fetch())
+
+        self.attempt(fill_in, lambda error: page.show(explain(error)))

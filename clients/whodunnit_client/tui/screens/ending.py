@@ -2,6 +2,7 @@
 
 import os
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,13 @@ from textual.app import App
 from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit.views import game_of, seat_of
 from whodunnit_client import AsyncClient, AsyncTable
-from whodunnit_client.record_file import write_record
-from whodunnit_client.texts import harmless, outcome, translator
+from whodunnit_client.record_file import RecordError, write_record
+from whodunnit_client.texts import explain, harmless, outcome, translator
 from whodunnit_client.tui import palette
 from whodunnit_client.tui.games import GAMES
 from whodunnit_client.tui.games.game import Game
 from whodunnit_client.tui.question import Option
-from whodunnit_client.tui.screens.dialog import Dialog, Entry
+from whodunnit_client.tui.screens.dialog import Dialog, Entry, Report
 from whodunnit_client.tui.screens.replay import ReplayScreen
 
 _ = translator("tui")
@@ -48,7 +49,7 @@ async def ending(app: App[Any], client: AsyncClient, table: AsyncTable, game: Ga
         if not isinstance(chosen, str):
             return chosen
         if chosen == "analysis":
-            await Dialog(_("Analysis"), await game.analysis(table)).visit(app)
+            await Report(_("Analysis"), partial(game.analysis, table)).visit(app)
         elif chosen == "replay":
             record = await client.export(table.ticket)
             await ReplayScreen(record, GAMES[game_of(view)](game.board)).visit(app)
@@ -61,11 +62,16 @@ async def _save(app: App[Any], client: AsyncClient, table: AsyncTable) -> None:
     remark = _("`whodunnit replay` and `whodunnit verify` read this file.")
     while typed := await Entry(_("Save the record…"), remark, typed or "").visit(app):
         path = Path(os.path.expanduser(typed))  # noqa: PTH111 - Path raises for an unknown user
-        if not os.path.lexists(path):
+        if os.path.lexists(path):
+            remark = _("That file exists. Choose another name.")
+            continue
+        try:
             write_record(await client.export(table.ticket), path)
+        except RecordError as error:
+            remark = explain(error)
+        else:
             app.notify(_("Saved {path}.", path=harmless(str(path))), markup=False)
             return
-        remark = _("That file exists. Choose another name.")
 
 
 async def leaving(app: App[Any], table: AsyncTable) -> bool:

@@ -117,7 +117,9 @@ class Mansion:
                 x += len(word) + 1
 
 
-def _contents(room: str, title: list[str], view: View, width: int, widest: int) -> list[list[list[Word]]]:
+def _contents(
+    room: str, title: list[str], view: View, width: int, widest: int
+) -> list[list[list[Word]]]:
     """Return ways to set out a room's name, pawns and weapons, from the fullest to the tightest."""
     label = [[(part, LABEL)] for part in title]
     pawns = [_token(view, pawn.suspect) for pawn in view.cluedo.pawns if pawn.square == room]

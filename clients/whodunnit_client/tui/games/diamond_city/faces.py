@@ -10,7 +10,7 @@ from whodunnit.diamond_city.v1.diamond_city_pb2 import Face
 from whodunnit.play.v1.table_pb2 import View
 from whodunnit.views.diamond_city import PARTS, is_wanted
 from whodunnit_client.texts import name, translator
-from whodunnit_client.texts.diamond_city import look
+from whodunnit_client.texts.diamond_city import duel_line, look
 from whodunnit_client.tui import palette
 from whodunnit_client.tui.widgets.words import spread
 
@@ -35,6 +35,11 @@ def portrait(face: Face) -> list[Text]:
     return lines
 
 
+def duel_card(view: View) -> str:
+    lines = (f"{die} {duel_line(line)}" for die, line in enumerate(view.diamond_city.duel_card, 1))
+    return _("In a duel, the die decides: {lines}", lines=" · ".join(lines))
+
+
 class Faces(Widget):
     def __init__(self) -> None:
         super().__init__()
@@ -57,4 +62,4 @@ class Faces(Widget):
             lines = [line for card in cards for line in (*card, Text())]
         hidden = sum(not tile.face_up for tile in game.tiles)
         key = _("? face down ({count})   ☺ suspect   ! robber   ★ place", count=hidden)
-        return Text("\n").join([*lines, Text(key, palette.QUIET)])
+        return Text("\n").join([*lines, Text(f"{key}\n\n{duel_card(view)}", palette.QUIET)])

@@ -12,12 +12,18 @@ from whodunnit.play.v1.table_pb2 import Event, Seat, View
 from whodunnit.views.diamond_city import POLICE_STATION, player_of
 from whodunnit_client import AsyncTable
 from whodunnit_client.texts import name, narrate, pawn, player, translator
-from whodunnit_client.texts.diamond_city import duel_line, face
+from whodunnit_client.texts.diamond_city import face
 from whodunnit_client.tui import palette
 from whodunnit_client.tui.arrangement import Needs
 from whodunnit_client.tui.canvas import Canvas, Scale
 from whodunnit_client.tui.games.diamond_city import town
-from whodunnit_client.tui.games.diamond_city.faces import NARROWEST, WIDEST, Faces, portrait
+from whodunnit_client.tui.games.diamond_city.faces import (
+    NARROWEST,
+    WIDEST,
+    Faces,
+    duel_card,
+    portrait,
+)
 from whodunnit_client.tui.games.diamond_city.questions import Questions
 from whodunnit_client.tui.games.game import Game, Marks
 from whodunnit_client.tui.question import Question
@@ -77,8 +83,6 @@ class DiamondCity(Game):
         def sign(char: str) -> Text:
             return Text.assemble((char, town.SIGNS[char]))
 
-        duels = enumerate(view.diamond_city.duel_card, 1)
-        card = ", ".join(f"{die} {duel_line(line)}" for die, line in duels)
         return (
             *((palette.badge(view, seat.pawn), pawn(view, seat.pawn)) for seat in view.seats),
             (sign(town.FACE_DOWN), _("a face-down tile")),
@@ -87,7 +91,7 @@ class DiamondCity(Game):
             (sign(town.PLACE), _("the entrance of the building beside it")),
             (sign(town.DIAMOND), name("diamond")),
             (f"{WEAPON} {CAR}", f"{name('weapon')}, {name('car')}"),
-            ("1-6", _("the duel card: {lines}", lines=card)),
+            ("1-6", duel_card(view)),
         )
 
     def solution(self, view: View) -> Text:
