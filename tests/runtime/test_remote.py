@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from tests.runtime.echo import SECRET, Echo, serving, text
+from tests.runtime.echo import ECHO, SECRET, Echo, serving, text
 from tests.support.cluster import Cluster
 from whodunnit.dealer.v1 import dealer_pb2
 from whodunnit.play.v1.errors_pb2 import REASON_BAD_BOARD, REASON_UNAVAILABLE
@@ -15,10 +15,10 @@ from whodunnit_server.runtime.settings import Settings
 
 
 @asynccontextmanager
-async def calling(*servers):
+async def calling(*servers, batched=False):
     remote = Remote(Settings(), ",".join(ports["internal_port"] for ports in servers))
     try:
-        yield remote, remote.stub(SECRET)
+        yield remote, remote.stub(SECRET, batched=batched)
     finally:
         await remote.close()
 
@@ -91,3 +91,51 @@ async def test_a_frozen_replica_costs_time_but_no_call(tmp_path, redis_url):
         while remote.reachable():
             await asyncio.sleep(0.1)
         await remote.close()
+
+
+async def ask(stub, words, request_id="r"):
+    with request_context(request_id):
+        return (await stub.say_back(text(words))).value
+
+
+async def test_calls_in_a_batch_keep_their_own_request_ids_and_outcomes(ports, monkeypatch):
+    async with calling(ports, batched=True) as (remote, stub):
+        sizes, send = [], remote._batcher._send
+        monkeypatch.setattr(
+            remote._batcher, "_send", lambda calls: sizes.append(len(calls)) or send(calls)
+        )
+        words = ["first", "who", "refuse REASON_BAD_BOARD No door.", "crash", "", "who"]
+        calls = (ask(stub, each, f"r{number}") for number, each in enumerate(words))
+        first, one, refusal, crash, empty, five = await asyncio.gather(
+            *calls, return_exceptions=True
+        )
+    assert sizes == [1, 5]
+    assert (first, one, empty, five) == ("first", "127.0.0.1 r1", "", "127.0.0.1 r5")
+    assert (refusal.reason, refusal.message) == (REASON_BAD_BOARD, "No door.")
+    assert isinstance(crash, RemoteError)
+    assert "request r3" in str(crash)
+    assert "rope" not in str(crash)
+
+
+async def test_a_stuck_or_cancelled_call_holds_up_no_other(ports, echo):
+    async with calling(ports, batched=True) as (_, stub):
+        stuck, dropped, kept = (asyncio.create_task(ask(stub, w)) for w in ("wait", "a", "b"))
+        await asyncio.sleep(0)
+        dropped.cancel()
+        assert await kept == "b"
+        assert not stuck.done()
+        echo.release.set()
+        assert await stuck == "wait"
+
+
+async def test_a_method_that_a_batch_cannot_reach_and_an_outage_are_unavailable():
+    async def refused_together(stub):
+        outcomes = await asyncio.gather(
+            *(ask(stub, "hi") for _ in range(3)), return_exceptions=True
+        )
+        return [getattr(outcome, "reason", None) for outcome in outcomes[1:]]
+
+    async with serving(Echo()) as ports, calling(ports) as (remote, _):
+        assert await refused_together(remote.stub(ECHO, batched=True)) == [REASON_UNAVAILABLE] * 2
+    async with calling(ports, batched=True) as (_, stub):
+        assert await refused_together(stub) == [REASON_UNAVAILABLE] * 2

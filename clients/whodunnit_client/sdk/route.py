@@ -17,6 +17,8 @@ _CHANNEL_OPTIONS = (
     ("grpc.max_reconnect_backoff_ms", 2000),
     ("grpc.dns_min_time_between_resolutions_ms", 2000),
     ("grpc.max_receive_message_length", 64 << 20),
+    # Measuring the bandwidth would take a ping and its answer for nearly every update.
+    ("grpc.http2.bdp_probe", 0),
     # Without a pool of its own, a new channel would inherit the old one's dead connection.
     ("grpc.use_local_subchannel_pool", 1),
 )

@@ -2,11 +2,10 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, field
-from math import inf
-from time import monotonic
+from functools import partial
+from typing import Any
 
 from whodunnit import views
 from whodunnit.play.v1.errors_pb2 import Reason
@@ -25,12 +24,12 @@ PRESENCE_DELAY_SECONDS = 0.5
 """A client that reconnects within this time is never shown as away."""
 
 
-def encode(update: Update) -> bytes:
-    """Serialise an update as a WatchResponse, which is a PlayResponse too.
+def encode(**fields: Any) -> bytes:
+    """Serialise the fields of an Update as a WatchResponse, which is a PlayResponse too.
 
     Protobuf merges messages that are joined end to end, so a stream can send several as one.
     """
-    return WatchResponse(update=update).SerializeToString()
+    return WatchResponse(update=Update(**fields)).SerializeToString()
 
 
 class Page:
@@ -46,7 +45,7 @@ class Page:
         viewer = seat if seat in self._insiders else views.ONLOOKER
         if viewer not in self._encoded:
             events = [views.seen_by(entry, viewer) for entry in self._entries]
-            self._encoded[viewer] = encode(Update(events=events, stamp=self.end.stamp))
+            self._encoded[viewer] = encode(events=events, stamp=self.end.stamp)
         return self._encoded[viewer]
 
 
@@ -97,7 +96,11 @@ class Audience:
         self._heartbeat = heartbeat
         self._announced = 0
         self._look_again = False
+        self._beat_due = False
+        self._retrying = False
         self._nudge = asyncio.Event()
+        self._later = partial(asyncio.get_running_loop().call_later, context=Context())
+        self._next_beat = self._later(heartbeat, self._beat)
         # An empty context, or its logs would carry the id of the first watcher's request.
         self._keeper = asyncio.create_task(self._keep(), context=Context())
         game.on_change = self._changed
@@ -120,6 +123,7 @@ class Audience:
         self._news.unfollow(self.game.keys.channel)
         self.game.on_change = None
         self._keeper.cancel()
+        self._next_beat.cancel()
 
     def _has(self, viewer: Viewer) -> bool:
         return any(watcher.viewer == viewer for watcher in self.watchers)
@@ -137,8 +141,7 @@ class Audience:
     def _hear(self, message: bytes | None) -> None:
         """A message is a new version, or empty if somebody came or went."""
         if not message:
-            delay = 0 if message is None else PRESENCE_DELAY_SECONDS
-            asyncio.get_running_loop().call_later(delay, self._look)
+            self._later(0 if message is None else PRESENCE_DELAY_SECONDS, self._look)
         elif (position := Version.parse(message).position) > self.game.version.position:
             self._announced = position
             self._nudge.set()
@@ -147,20 +150,25 @@ class Audience:
         self._look_again = True
         self._nudge.set()
 
+    def _retry(self) -> None:
+        self._retrying = False
+        self._look()
+
+    def _beat(self) -> None:
+        self._beat_due = True
+        self._look()
+
     async def _keep(self) -> None:
-        next_beat = monotonic() + self._heartbeat
-        while True:
-            with suppress(TimeoutError):
-                # News that could not be followed up does not come again.
-                pause = min(next_beat - monotonic(), RETRY_SECONDS if self._look_again else inf)
-                async with asyncio.timeout(pause):
-                    await self._nudge.wait()
+        while await self._nudge.wait():
             self._nudge.clear()
-            if beat := monotonic() >= next_beat:
-                next_beat = monotonic() + self._heartbeat
-            status = await self._catch_up(thorough=beat or self._look_again)
-            for watcher in self.watchers:
-                watcher.tell(status, beat=beat)
+            beat, self._beat_due = self._beat_due, False
+            if beat:
+                self._next_beat = self._later(self._heartbeat, self._beat)
+            # Most news is the echo of this replica's own commit.
+            if self._look_again or self._announced > self.game.version.position:
+                status = await self._catch_up(thorough=self._look_again)
+                for watcher in self.watchers:
+                    watcher.tell(status, beat=beat)
 
     async def _catch_up(self, *, thorough: bool) -> Status | None:
         self._look_again = False
@@ -172,5 +180,8 @@ class Audience:
             if refusal.reason == Reason.REASON_UNKNOWN_GAME:
                 for watcher in self.watchers:
                     watcher.dismiss(refusal)
-            self._look_again = True
+            # News that could not be followed up does not come again.
+            if not self._retrying:
+                self._retrying = True
+                self._later(RETRY_SECONDS, self._retry)
             return None

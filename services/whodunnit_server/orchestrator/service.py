@@ -46,7 +46,9 @@ async def serve(settings: Settings) -> AsyncIterator[Service]:
         }
         for remote in remotes.values():
             stack.push_async_callback(remote.close)
-        services = Services(**{name: remotes[name].stub(RULE_SERVICES[name]) for name in remotes})
+        services = Services(
+            **{name: remotes[name].stub(RULE_SERVICES[name], batched=True) for name in remotes}
+        )
 
         news, schedule = News(redis), Schedule(redis, settings.bot_lease_seconds)
         games = Games(GameStore(redis, settings), services, Limits(settings))

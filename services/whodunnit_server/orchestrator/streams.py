@@ -6,7 +6,7 @@ from functools import partial
 
 from whodunnit.play.v1 import play_pb2 as pb
 from whodunnit.play.v1.errors_pb2 import Reason
-from whodunnit.play.v1.table_pb2 import Phase
+from whodunnit.play.v1.table_pb2 import PHASE_LOBBY, PHASE_OVER
 from whodunnit_server.orchestrator import access
 from whodunnit_server.orchestrator.acting import act
 from whodunnit_server.orchestrator.answers import Answers
@@ -20,7 +20,7 @@ from whodunnit_server.store.news import News
 
 PAGE_LINES = 512
 
-_MORE = encode(pb.Update(more=True))
+_MORE = encode(more=True)
 
 
 class Streams:
@@ -52,17 +52,18 @@ class Streams:
             self._seated(game, watcher) as audience,
             Answers(game_id, acting, actions, watcher.wake) as answers,
         ):
+            for_good = not request.token
             while True:
                 watcher.wake.clear()
                 watcher.missed_beats = 0
                 if watcher.dismissal:
                     raise watcher.dismissal
                 message = await self._events(audience, watcher)
-                if request.token:
+                caught_up, phase = watcher.cursor == game.version, game.state.view.phase
+                if not for_good:
                     # A seat in a lobby can pass to somebody else, and a stand-in can be sent away.
                     access.player(game.state, request.token)
-                caught_up = watcher.cursor == game.version
-                over = game.state.view.phase == Phase.PHASE_OVER
+                    for_good = viewer.owner and caught_up and phase != PHASE_LOBBY
                 if watcher.status_due:
                     message += self._status(watcher)
                     # Its clock is that of the open prompt, so it is sent again after a backlog.
@@ -70,7 +71,7 @@ class Streams:
                 message += answers.take() if caught_up else _MORE
                 if message:
                     yield message
-                if caught_up and over and not request.linger and answers.idle:
+                if caught_up and phase == PHASE_OVER and not request.linger and answers.idle:
                     return
                 if caught_up:
                     await watcher.wake.wait()
@@ -134,7 +135,7 @@ class Streams:
             time_left_ms=shared.time_left_ms,
             heartbeat_ms=round(self._heartbeat * 1000),
         )
-        return encode(pb.Update(status=status))
+        return encode(status=status)
 
 
 def _stopping() -> Refusal:

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Mapping
 from contextvars import ContextVar
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
+
+if TYPE_CHECKING:
+    from google.protobuf.descriptor import MethodDescriptor
 
 REQUEST_ID_KEY = "x-request-id"
 
@@ -32,6 +35,11 @@ current_caller: ContextVar[Caller] = ContextVar("caller")
 
 def caller() -> Caller:
     return current_caller.get(None) or Caller()
+
+
+def rpc_name(method: "MethodDescriptor") -> str:
+    """As logs and metrics have it: PlayService/GetView."""
+    return f"{method.containing_service.name}/{method.name}"
 
 
 def handler_name(rpc: str) -> str:

@@ -2,7 +2,7 @@
 
 from google.rpc import error_details_pb2, status_pb2  # type: ignore[import-untyped]
 from grpc import StatusCode
-from grpc.aio import AioRpcError
+from grpc.aio import AioRpcError, Metadata
 
 from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit_server.refusal import Refusal
@@ -46,6 +46,17 @@ def status_of(refusal: Refusal) -> status_pb2.Status:
     info = error_details_pb2.ErrorInfo(domain=DOMAIN, reason=reason_name(refusal))
     status.details.add().Pack(info)
     return status
+
+
+def code_of(status: status_pb2.Status) -> StatusCode:
+    return next(code for code in StatusCode if code.value[0] == status.code)
+
+
+def error_of(serialised: bytes) -> AioRpcError:
+    """What a call that failed within a batch would have raised on its own."""
+    status = status_pb2.Status.FromString(serialised)
+    trailers = Metadata((DETAILS_KEY, serialised))
+    return AioRpcError(code_of(status), Metadata(), trailers, status.message)
 
 
 def refusal_of(error: AioRpcError) -> Refusal | None:

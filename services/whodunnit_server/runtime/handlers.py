@@ -1,6 +1,6 @@
 """Puts a plain handler object behind gRPC: decoding, refusals, logs, metrics and traces."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing
 from time import perf_counter
 from typing import Any
@@ -9,26 +9,59 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
+from google.rpc.status_pb2 import Status  # type: ignore[import-untyped]
 
+from whodunnit.batch.v1.batch_pb2 import RunRequest, RunResponse
 from whodunnit.play.v1.errors_pb2 import REASON_BAD_REQUEST
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime import errors, metrics, tracing
-from whodunnit_server.runtime.calls import REQUEST_ID_KEY, Caller, current_caller, handler_name
+from whodunnit_server.runtime.calls import (
+    REQUEST_ID_KEY,
+    Caller,
+    current_caller,
+    handler_name,
+    rpc_name,
+)
 from whodunnit_server.runtime.logs import current_request_id, log, loggable_id
 from whodunnit_server.runtime.service import Endpoint
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
+_UNIMPLEMENTED = Status(code=grpc.StatusCode.UNIMPLEMENTED.value[0], message="No such method.")
+
 
 def add_endpoint(server: grpc.aio.Server, endpoint: Endpoint, *, internal: bool) -> None:
-    handlers = {
-        method.name: _Rpc(method, getattr(endpoint.handler, handler_name(method.name)), internal)
-        for method in endpoint.descriptor.methods
-    }
-    generic = grpc.method_handlers_generic_handler(
-        endpoint.descriptor.full_name, {name: rpc.for_grpc() for name, rpc in handlers.items()}
-    )
-    server.add_generic_rpc_handlers([generic])
+    handlers = {rpc.method.name: rpc.for_grpc() for rpc in _rpcs(endpoint, internal)}
+    _mount(server, endpoint.descriptor.full_name, handlers)
+
+
+def add_batches(server: grpc.aio.Server, endpoints: Sequence[Endpoint]) -> None:
+    """Lets the unary calls of internal endpoints also come several at a time."""
+    rpcs = {rpc.name: rpc for each in endpoints for rpc in _rpcs(each, True) if rpc.is_unary}
+
+    async def run(request: RunRequest, context: Context) -> bytes:
+        current_caller.set(Caller(context))
+        response = RunResponse()
+        for call in request.calls:
+            rpc = rpcs.get(call.method)
+            outcome = await rpc.answer(call.request, call.metadata) if rpc else _UNIMPLEMENTED
+            if isinstance(outcome, bytes):
+                response.outcomes.add(response=outcome)
+            else:
+                response.outcomes.add(status=outcome.SerializeToString())
+        return response.SerializeToString()
+
+    handler: Any = grpc.unary_unary_rpc_method_handler(run, RunRequest.FromString)
+    _mount(server, f"{RunRequest.DESCRIPTOR.file.package}.BatchService", {"Run": handler})
+
+
+def _rpcs(endpoint: Endpoint, internal: bool) -> Iterator["_Rpc"]:
+    for method in endpoint.descriptor.methods:
+        yield _Rpc(method, getattr(endpoint.handler, handler_name(method.name)), internal)
+
+
+def _mount(server: grpc.aio.Server, service: str, handlers: dict[str, Any]) -> None:
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
 
 
 def account(method: str, code: str, started: float, **fields: str) -> None:
@@ -43,41 +76,47 @@ def account(method: str, code: str, started: float, **fields: str) -> None:
 
 class _Rpc:
     def __init__(self, method: MethodDescriptor, run: Callable[..., Any], internal: bool) -> None:
-        self._method = method
-        self._name = f"{method.containing_service.name}/{method.name}"
+        self.method = method
+        self.name = rpc_name(method)
+        self.is_unary = not (method.client_streaming or method.server_streaming)
         self._request_type = GetMessageClass(method.input_type)
         self._run = run
         self._internal = internal
 
     def for_grpc(self) -> "grpc.RpcMethodHandler[Any, Any]":
-        if self._method.client_streaming:
+        if self.is_unary:
+            return grpc.unary_unary_rpc_method_handler(self._unary)
+        if self.method.client_streaming:
             return grpc.stream_stream_rpc_method_handler(self._stream)
-        if self._method.server_streaming:
-            return grpc.unary_stream_rpc_method_handler(self._stream)
-        return grpc.unary_unary_rpc_method_handler(self._unary)
+        return grpc.unary_stream_rpc_method_handler(self._stream)
 
-    async def _unary(self, data: bytes, context: Context) -> bytes:
+    async def answer(self, data: bytes, metadata: Mapping[str, Any]) -> bytes | Status:
         started = perf_counter()
-        caller = self._enter(context)
+        _adopt_request_id(metadata)
         try:
-            with tracing.server_span(self._name, caller.metadata):
+            with tracing.server_span(self.name, metadata):
                 response = _encode(await self._run(self._decode(data)))
         except Exception as error:
-            code, fields = _fail(context, error)
-            account(self._name, code, started, **fields)
-            return b""
-        account(self._name, "OK", started)
+            status, fields = _failure(error)
+            account(self.name, errors.code_of(status).name, started, **fields)
+            return status
+        account(self.name, "OK", started)
         return response
+
+    async def _unary(self, data: bytes, context: Context) -> bytes:
+        outcome = await self.answer(data, self._enter(context).metadata)
+        if isinstance(outcome, bytes):
+            return outcome
+        _fail(context, outcome)
+        return b""
 
     async def _stream(self, data: Any, context: Context) -> None:
         """A stream has no span and is not timed: it may last as long as its game."""
-        self._enter(context)
+        _adopt_request_id(self._enter(context).metadata)
         code = "CANCELLED"
         fields: dict[str, str] = {}
         try:
-            request = (
-                self._decode_all(data) if self._method.client_streaming else self._decode(data)
-            )
+            request = self._decode_all(data) if self.method.client_streaming else self._decode(data)
             async with aclosing(self._run(request)) as responses:
                 async for response in responses:
                     encoded = _encode(response)
@@ -87,16 +126,17 @@ class _Rpc:
                         return
             code = "OK"
         except Exception as error:
-            code, fields = _fail(context, error)
+            status, fields = _failure(error)
+            code = errors.code_of(status).name
+            _fail(context, status)
         finally:
-            metrics.CALLS.inc(self._name, code)
-            log.info("stream ended", method=self._name, code=code, **fields)
+            metrics.CALLS.inc(self.name, code)
+            log.info("stream ended", method=self.name, code=code, **fields)
 
     def _enter(self, context: Context) -> Caller:
         # Each call has a task, and so a context, of its own: nothing needs resetting.
         caller = Caller(context, internal=self._internal)
         current_caller.set(caller)
-        current_request_id.set(loggable_id(caller.metadata.get(REQUEST_ID_KEY, "")))
         return caller
 
     def _decode(self, data: bytes | None) -> Message:
@@ -105,7 +145,7 @@ class _Rpc:
                 return self._request_type.FromString(data)
         except (DecodeError, UnicodeDecodeError):
             pass
-        expected = self._method.input_type.full_name
+        expected = self.method.input_type.full_name
         raise Refusal(REASON_BAD_REQUEST, f"The request is not a valid {expected} message.")
 
     async def _decode_all(self, stream: AsyncIterator[bytes]) -> AsyncIterator[Message]:
@@ -117,19 +157,23 @@ def _encode(response: Message | bytes) -> bytes:
     return response if isinstance(response, bytes) else response.SerializeToString()
 
 
-def _fail(context: Context, error: BaseException) -> tuple[str, dict[str, str]]:
-    """Sets the status of a call, and returns its code and what else to log."""
+def _adopt_request_id(metadata: Mapping[str, Any]) -> None:
+    current_request_id.set(loggable_id(metadata.get(REQUEST_ID_KEY, "")))
+
+
+def _failure(error: BaseException) -> tuple[Status, dict[str, str]]:
+    """Returns the status for the caller, and what to log."""
     while isinstance(error, ExceptionGroup) and len(error.exceptions) == 1:
         error = error.exceptions[0]
     if not isinstance(error, Refusal):
         log.error("handler failed", exc_info=error)
-        context.set_code(grpc.StatusCode.INTERNAL)
-        context.set_details(f"The server failed. Its log has request {current_request_id.get()}.")
-        return "INTERNAL", {}
-    status = errors.status_of(error)
-    code = errors.CODES[error.reason]
-    context.set_code(code)
+        message = f"The server failed. Its log has request {current_request_id.get()}."
+        return Status(code=grpc.StatusCode.INTERNAL.value[0], message=message), {}
+    # The message is for the caller alone: it may name cards in the caller's hand.
+    return errors.status_of(error), {"reason": errors.reason_name(error)}
+
+
+def _fail(context: Context, status: Status) -> None:
+    context.set_code(errors.code_of(status))
     context.set_details(status.message)
     context.set_trailing_metadata(((errors.DETAILS_KEY, status.SerializeToString()),))
-    # The message is for the caller alone: it may name cards in the caller's hand.
-    return code.name, {"reason": errors.reason_name(error)}

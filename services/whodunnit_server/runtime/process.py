@@ -41,6 +41,8 @@ async def _serve(name: str, settings: Settings) -> None:
         module = import_module(f"whodunnit_server.{name}.service")
     # What was imported lives for ever, and the collector need not walk it again and again.
     gc.freeze()
+    # Counting references frees nearly all that a request makes, so frequent rounds find nothing.
+    gc.set_threshold(20_000, 20, 20)
     gc.enable()
     async with module.serve(settings) as service, listening(service, settings) as addresses:
         logs.log.info("listening", version=__version__, **addresses)

@@ -1,21 +1,23 @@
 """Another service, called as if it were a handler in this process."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from time import monotonic
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from whodunnit.batch.v1 import batch_pb2
 from whodunnit.play.v1.errors_pb2 import REASON_UNAVAILABLE
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime import metrics, tracing
-from whodunnit_server.runtime.calls import REQUEST_ID_KEY, handler_name
-from whodunnit_server.runtime.errors import refusal_of
+from whodunnit_server.runtime.batching import Batcher
+from whodunnit_server.runtime.calls import REQUEST_ID_KEY, handler_name, rpc_name
+from whodunnit_server.runtime.errors import error_of, refusal_of
 from whodunnit_server.runtime.logs import current_request_id, log
 from whodunnit_server.runtime.probe import ask, explain
 from whodunnit_server.runtime.settings import Settings
@@ -25,6 +27,16 @@ from whodunnit_server.runtime.transport import open_channel
 RETRIED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 RETRY_PAUSES = (0.0, 0.05, 0.15, 0.4, 0.8)
 SUSPECT_SECONDS = 2.0
+
+
+_BATCH = "BatchService/Run"
+_Outcome = bytes | grpc.aio.AioRpcError
+
+
+class _Call(NamedTuple):
+    name: str
+    request: bytes
+    metadata: list[tuple[str, str]]
 
 
 class RemoteError(Exception):
@@ -37,15 +49,20 @@ class Remote:
         self.channel = open_channel(settings, address)
         self._timeout = settings.call_timeout_seconds
         self._suspect_until = 0.0
+        self._batcher = Batcher(self._send_all)
+        self._senders: dict[str, Any] = {
+            _BATCH: self.channel.unary_unary(f"/{batch_pb2.DESCRIPTOR.package}.{_BATCH}")
+        }
         self.channel.get_state(try_to_connect=True)
 
-    def stub(self, descriptor: ServiceDescriptor) -> Any:
+    def stub(self, descriptor: ServiceDescriptor, *, batched: bool = False) -> Any:
         """Has a coroutine `name(request, timeout=None)` for each unary RPC.
 
-        A call may be sent more than once, so it must be safe to repeat.
+        A call may be sent more than once, so it must be safe to repeat. Calls that are
+        `batched` are answered one after another, so that is for internal services that never wait.
         """
         unary = [m for m in descriptor.methods if not (m.client_streaming or m.server_streaming)]
-        return SimpleNamespace(**{handler_name(m.name): self._method(m) for m in unary})
+        return SimpleNamespace(**{handler_name(m.name): self._method(m, batched) for m in unary})
 
     def reachable(self) -> bool:
         """False while no replica takes connections, and briefly after a call went unanswered."""
@@ -63,34 +80,50 @@ class Remote:
     async def close(self) -> None:
         await self.channel.close()
 
-    def _method(self, method: MethodDescriptor) -> Callable[..., Awaitable[Any]]:
-        service = method.containing_service
-        name = f"{service.name}/{method.name}"
-        send: Any = self.channel.unary_unary(
-            f"/{service.full_name}/{method.name}",
-            response_deserializer=GetMessageClass(method.output_type).FromString,
+    def _method(self, method: MethodDescriptor, batched: bool) -> Callable[..., Awaitable[Any]]:
+        name = rpc_name(method)
+        self._senders[name] = self.channel.unary_unary(
+            f"/{method.containing_service.full_name}/{method.name}"
         )
+        decode = GetMessageClass(method.output_type).FromString
 
         async def call(request: Message, timeout: float | None = None) -> Any:
             metadata = [(REQUEST_ID_KEY, current_request_id.get())]
             with tracing.client_span(name, metadata):
-                data = request.SerializeToString()
-                return await self._deliver(name, send, data, metadata, timeout or self._timeout)
+                outgoing = _Call(name, request.SerializeToString(), metadata)
+                if batched and not timeout:
+                    outcome = await self._batcher.call(outgoing)
+                else:
+                    outcome = await self._send(outgoing, timeout or self._timeout)
+                if not isinstance(outcome, bytes):
+                    raise self._failure(name, outcome)
+                return decode(outcome)
 
         return call
 
-    async def _deliver(
-        self, name: str, send: Any, data: bytes, metadata: list[tuple[str, str]], timeout: float
-    ) -> Any:
-        deadline = monotonic() + timeout
+    async def _send_all(self, calls: Sequence[_Call]) -> list[_Outcome]:
+        if len(calls) == 1:
+            return [await self._send(calls[0], self._timeout)]
+        batch = batch_pb2.RunRequest()
+        for name, request, metadata in calls:
+            batch.calls.add(method=name, request=request, metadata=dict(metadata))
+        reply = await self._send(_Call(_BATCH, batch.SerializeToString(), []), self._timeout)
+        if not isinstance(reply, bytes):
+            return [reply] * len(calls)
+        outcomes = batch_pb2.RunResponse.FromString(reply).outcomes
+        return [error_of(each.status) if each.status else each.response for each in outcomes]
+
+    async def _send(self, call: _Call, timeout: float) -> _Outcome:
+        send, deadline = self._senders[call.name], monotonic() + timeout
         pauses = iter(RETRY_PAUSES)
         while True:
             try:
-                response = await send(data, timeout=deadline - monotonic(), metadata=metadata)
+                left = deadline - monotonic()
+                response: bytes = await send(call.request, timeout=left, metadata=call.metadata)
             except grpc.aio.AioRpcError as error:
                 pause = next(pauses, None)
                 if pause is None or error.code() not in RETRIED or monotonic() + pause > deadline:
-                    raise self._failure(name, error) from None
+                    return error
                 await asyncio.sleep(pause)
             else:
                 self._suspect_until = 0.0

@@ -8,7 +8,7 @@ import grpc
 from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from whodunnit_server.runtime.handlers import add_endpoint
+from whodunnit_server.runtime.handlers import add_batches, add_endpoint
 from whodunnit_server.runtime.health import Health, Readiness
 from whodunnit_server.runtime.logs import log
 from whodunnit_server.runtime.service import Endpoint, Service, StartError
@@ -24,8 +24,8 @@ async def listening(service: Service, settings: Settings) -> AsyncIterator[dict[
         if service.public:
             await ports.open("port", service.public)
         if service.public or service.internal:
-            await ports.open("internal_port", [*service.public, *service.internal])
-        await ports.open("health_port", [])
+            await ports.open("internal_port", service.public, service.internal)
+        await ports.open("health_port")
         yield {**service.addresses, **ports.addresses}
         ports.readiness.stopping.set()
         log.info("stopping")
@@ -45,11 +45,16 @@ class _Ports:
         self._settings = settings
         self._servers: dict[str, grpc.aio.Server] = {}
 
-    async def open(self, setting: str, endpoints: Sequence[Endpoint]) -> None:
+    async def open(
+        self, setting: str, outer: Sequence[Endpoint] = (), inner: Sequence[Endpoint] = ()
+    ) -> None:
         settings, public = self._settings, setting == "port"
         server = grpc.aio.server(options=server_options(settings, public=public))
+        endpoints = [*outer, *inner]
         for endpoint in endpoints:
             add_endpoint(server, endpoint, internal=not public)
+        if inner:
+            add_batches(server, inner)
         names = [endpoint.descriptor.full_name for endpoint in endpoints]
         health_pb2_grpc.add_HealthServicer_to_server(Health(self.readiness, names), server)
         reflection.enable_server_reflection(

@@ -13,6 +13,7 @@ from contextvars import Context
 from time import monotonic
 from typing import Any, NamedTuple
 
+import hiredis
 from redis import exceptions
 from redis.asyncio import connection as redis
 
@@ -46,6 +47,11 @@ class _Call(NamedTuple):
     def finish(self, outcome: Any) -> None:
         if not self.outcome.done():
             self.outcome.set_result(outcome)
+
+
+def _pack(command: Command) -> bytes:
+    """redis-py would first look at every argument in Python."""
+    return hiredis.pack_command(tuple(command))  # type: ignore[no-any-return, arg-type]
 
 
 class Node:
@@ -152,7 +158,7 @@ class Node:
 
     async def _exchange(self, commands: Sequence[Command]) -> list[Any]:
         wire, replies = self._wire, []
-        await wire.send_packed_command(wire.pack_commands(commands))
+        await wire.send_packed_command(b"".join(map(_pack, commands)))
         for _ in commands:
             try:
                 replies.append(await wire.read_response())

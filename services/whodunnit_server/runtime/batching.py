@@ -1,0 +1,56 @@
+"""Calls that come up while another is under way leave together. A lone call never waits."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextvars import Context
+from typing import Generic, TypeVar
+
+Call = TypeVar("Call")
+Outcome = TypeVar("Outcome")
+
+BATCH_CALLS = 100
+PATIENCE_SECONDS = 0.02
+"""How long a slow batch holds up the next, which may go to a replica that is well."""
+
+
+class Batcher(Generic[Call, Outcome]):
+    def __init__(self, send: Callable[[Sequence[Call]], Awaitable[Sequence[Outcome]]]) -> None:
+        """`send` gives one outcome for each call. What it raises, all those callers get."""
+        self._send = send
+        self._waiting: list[tuple[Call, asyncio.Future[Outcome]]] = []
+        self._under_way: set[asyncio.Task[None]] = set()
+        self._hold: asyncio.TimerHandle | None = None
+
+    def call(self, call: Call) -> Awaitable[Outcome]:
+        outcome: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        self._waiting.append((call, outcome))
+        if not self._hold or len(self._waiting) == BATCH_CALLS:
+            self._dispatch()
+        return outcome
+
+    def _dispatch(self) -> None:
+        if self._hold:
+            self._hold.cancel()
+        batch, self._waiting, self._hold = self._waiting, [], None
+        if batch:
+            loop = asyncio.get_running_loop()
+            self._hold = loop.call_later(PATIENCE_SECONDS, self._dispatch)
+            # A task of its own, so that a caller who is cancelled takes no other call with him.
+            task = loop.create_task(self._deliver(batch), context=Context())
+            self._under_way.add(task)
+            task.add_done_callback(self._under_way.remove)
+
+    async def _deliver(self, batch: Sequence[tuple[Call, asyncio.Future[Outcome]]]) -> None:
+        try:
+            outcomes = await self._send([call for call, _ in batch])
+            for (_, awaited), outcome in zip(batch, outcomes, strict=True):
+                if not awaited.done():
+                    awaited.set_result(outcome)
+        except Exception as error:
+            for _, awaited in batch:
+                if not awaited.done():
+                    awaited.set_exception(error)
+        finally:
+            for _, awaited in batch:
+                awaited.cancel()  # Only if the channel was closed.
+        self._dispatch()
