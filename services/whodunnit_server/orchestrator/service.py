@@ -66,7 +66,7 @@ async def serve(settings: Settings) -> AsyncIterator[Service]:
             streams.drain()
             leases.drain()
 
-        play = Play(games, seating, streams)
+        play = Play(games, seating, streams, settings.public_url)
         # A connection of its own, so that a slow notebook is never taken for an outage.
         solver = Remote(settings, settings.referee_address)
         stack.push_async_callback(solver.close)
