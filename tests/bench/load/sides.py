@@ -1,0 +1,206 @@
+"""The servers that are compared, each started afresh on loopback, and their load generators."""
+
+import json
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from statistics import quantiles
+from tempfile import TemporaryDirectory
+from time import monotonic
+from typing import NamedTuple
+
+from tests.bench.load.meter import cpu_seconds
+from tests.support.cluster import Cluster
+from tests.support.redis import RedisServer, wait_for
+from whodunnit.views.cluedo import ROOMS, SUSPECTS, WEAPONS
+from whodunnit_server.games.cluedo.pieces import SET_OUT
+from whodunnit_server.local.ports import LOOPBACK, Ports, is_listening
+from whodunnit_server.movement.mansion import MANSION
+from whodunnit_server.runtime.settings import Settings
+
+PEER = Path(__file__).parents[1] / "peer"
+SEATS = 4
+ROUNDS = 15
+IN_FLIGHT = 100
+PATIENCE_SECONDS = 300
+BOARD = {
+    "graph": {square: list(around) for square, around in MANSION.graph.items()},
+    "starts": {pawn.suspect: pawn.square for pawn in SET_OUT.pawns},
+    "suspects": SUSPECTS,
+    "weapons": WEAPONS,
+    "rooms": ROOMS,
+}
+
+
+class BenchError(Exception):
+    """A run had errors, so its figures mean nothing."""
+
+
+@dataclass
+class Side:
+    port: int
+    pids: dict[str, int]
+    command: Callable[..., list[str]]
+    """Of a load generator, given a port and any details."""
+    redis_url: str = ""
+
+    def cpu(self):
+        return {name: cpu_seconds(pid) for name, pid in self.pids.items()}
+
+    @contextmanager
+    def generator(self, port=None, **details):
+        command = self.command(port or self.port, **details)
+        with _running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+            yield Generator(self, process)
+
+
+class Sample(NamedTuple):
+    actions: int
+    seconds: float
+    cpu: dict[str, float]
+    latencies: list[float]
+
+
+class Generator:
+    def __init__(self, side, process):
+        self._side, self._process = side, process
+
+    def order(self, order, **details):
+        self._process.stdin.write(json.dumps({"order": order, **details}).encode() + b"\n")
+        self._process.stdin.flush()
+        patience = PATIENCE_SECONDS + details.get("seconds", 0)
+        if not select.select([self._process.stdout], [], [], patience)[0]:
+            raise BenchError(f"The load generator is stuck in {order}: an action went unanswered.")
+        if not (line := self._process.stdout.readline()):
+            raise BenchError(f"The load generator failed in {order}. Its error is above.")
+        return json.loads(line)
+
+    def sample(self, order, **details):
+        before, start = self._side.cpu(), monotonic()
+        reply = self.order(order, **details)
+        seconds, after = monotonic() - start, self._side.cpu()
+        latencies = reply.get("latencies", [])
+        cpu = {name: after[name] - before[name] for name in after}
+        return Sample(reply.get("actions", len(latencies)), seconds, cpu, latencies)
+
+    def play(self, seconds, rate=0):
+        return figures([self.sample("play", seconds=seconds, rate=rate)])
+
+
+def figures(samples):
+    actions = sum(sample.actions for sample in samples)
+    parts = {name: 1000 * sum(s.cpu[name] for s in samples) / actions for name in samples[0].cpu}
+    rate = actions / sum(sample.seconds for sample in samples)
+    found = {"actions": actions, "rate": rate, "cpu_ms": sum(parts.values())}
+    if latencies := [latency for sample in samples for latency in sample.latencies]:
+        percentiles = quantiles(latencies, n=100, method="inclusive")
+        found |= {"p50_ms": 1000 * percentiles[49], "p99_ms": 1000 * percentiles[98]}
+    return found | {"cpu_ms_by_process": parts}
+
+
+@contextmanager
+def ours(**settings):
+    """Default settings, logs included, but for the limits: all players come from one address."""
+    lifted = {field.name: 0 for field in fields(Settings) if field.name.startswith("limit_")}
+
+    def command(port, **details):
+        usual = {"games": ["cluedo", "diamond-city"], "seats": SEATS, "rounds": ROUNDS}
+        return _python("players", port, **usual | {"in_flight": IN_FLIGHT} | details)
+
+    with (
+        TemporaryDirectory() as folder,
+        RedisServer(f"{folder}/redis", appendonly="yes", appendfsync="always") as redis,
+        Cluster(folder, redis_url=redis.url, **lifted, **settings) as cluster,
+    ):
+        pids = {replica.service: replica.process.pid for replica in cluster.all_replicas()}
+        port = cluster.replicas["orchestrator"][0].ports["port"]
+        yield Side(port, pids | {"redis": redis.process.pid}, command, redis.url)
+        for replica in cluster.all_replicas():
+            with replica.log.path.open() as log:
+                trouble = next((line for line in log if '"level":"info"' not in line), None)
+            if trouble or not replica.alive:
+                raise BenchError(f"The {replica.service} had trouble: {trouble or 'it died.'}")
+
+
+@contextmanager
+def peer(*, postgres, patches=False):
+    def command(port):
+        details = {"seats": SEATS, "rounds": ROUNDS, "inFlight": IN_FLIGHT, "board": BOARD}
+        return _node("players", server=f"http://{LOOPBACK}:{port}", **details)
+
+    with ExitStack() as stack:
+        errors = Path(stack.enter_context(TemporaryDirectory())) / "errors"
+        pids, url, port = {}, None, _free_port()
+        if postgres:
+            pids["postgres"], url = stack.enter_context(_postgres())
+        server = _node("server", port=port, board=BOARD, postgres=url, patches=patches)
+        environment = os.environ | {"NODE_ENV": "production"}
+        stderr = stack.enter_context(errors.open("w"))
+        node = stack.enter_context(_running(server, port, env=environment, stderr=stderr))
+        yield Side(port, pids | {"node": node.pid}, command)
+        if errors.stat().st_size:
+            raise BenchError(f"boardgame.io had trouble: {errors.read_text()[:1000]}")
+
+
+@contextmanager
+def echo():
+    port = _free_port()
+    with _running(_python("echo", port), port) as server:
+        yield Side(port, {"echo": server.pid}, lambda at: _python("echo", at, in_flight=IN_FLIGHT))
+
+
+@contextmanager
+def _postgres():
+    """With its default settings, which sync every commit."""
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"))
+    initdb = shutil.which("initdb") or (debian and debian[-1] / "initdb")
+    if not initdb:
+        raise BenchError("The peer needs PostgreSQL. Install it, or put initdb on the PATH.")
+    # It refuses to run as root.
+    user = {"user": "nobody", "extra_groups": []} if os.getuid() == 0 else {}
+    with TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user["user"])
+        quietly = {"cwd": folder, "stdout": subprocess.DEVNULL, **user}
+        subprocess.run([initdb, "-D.", "-Ubench", "-Atrust", "--no-sync"], check=True, **quietly)
+        port, state = _free_port(), Path(folder, "postmaster.pid")
+        command = [Path(initdb).with_name("postgres"), "-D.", "-k.", f"-h{LOOPBACK}", f"-p{port}"]
+        with _running(command, port, signal.SIGINT, stderr=subprocess.DEVNULL, **quietly) as server:
+            wait_for(lambda: "ready" in state.read_text())
+            yield server.pid, f"postgres://bench@{LOOPBACK}:{port}/postgres"
+
+
+@contextmanager
+def _running(command, port=None, stop=signal.SIGKILL, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            if port:
+                wait_for(lambda: is_listening(port) or process.poll() is not None)
+            if process.poll() is not None:
+                raise BenchError(f"{command[0]} {command[1]} did not start.")
+            yield process
+        finally:
+            process.send_signal(stop)
+
+
+def _free_port():
+    ports = Ports()
+    port = ports.any()
+    ports.release()
+    return port
+
+
+def _python(module, port, **details):
+    details["address"] = f"{LOOPBACK}:{port}"
+    return [sys.executable, "-m", f"tests.bench.load.{module}", json.dumps(details)]
+
+
+def _node(script, **details):
+    return ["node", str(PEER / f"{script}.js"), json.dumps(details)]

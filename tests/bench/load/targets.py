@@ -1,0 +1,37 @@
+"""From the phases' figures to the ratios, each with its target."""
+
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
+
+# Each is one figure, or one divided by another, and the most that it may be.
+TARGETS = {
+    "cpu_vs_peer": ("cpu.saturated.ours.cpu_ms", "cpu.saturated.peer.cpu_ms", 1 / 5),
+    "cpu_vs_peer_light": ("cpu.light.ours.cpu_ms", "cpu.light.peer.cpu_ms", 1 / 2),
+    "cpu_vs_peer_memory": ("cpu.saturated.ours.cpu_ms", "cpu.saturated.peer_memory.cpu_ms", None),
+    "cpu_vs_echo": ("cpu.saturated.ours.cpu_ms", "cpu.saturated.echo.cpu_ms", 4),
+    "bytes_vs_peer": ("bytes.ours", "bytes.peer", 1 / 8),
+    "bytes_vs_peer_patches": ("bytes.ours", "bytes.peer_patches", None),
+    "p99_vs_peer": ("cpu.busy.ours.p99_ms", "cpu.busy.peer.p99_ms", 1),
+    "cpu_old_vs_young": ("age.old.cpu_ms", "age.young.cpu_ms", 1.2),
+    "cpu_many_vs_few": ("crowd.many.cpu_ms", "crowd.few.cpu_ms", 1.2),
+    "help_vs_python": ("start.help", "start.python", 5),
+    "largest_game_bytes": ("store.largest_bytes", None, 50_000),
+    "watcher_bytes": ("idle.bytes_per_watcher", None, 50_000),
+    "memory_end_vs_settled": ("memory.end_bytes", "memory.settled_bytes", 1.05),
+}
+
+
+def judge(results):
+    """Yields the name, figure and target of all that the phases which ran have measured."""
+
+    def figure(path):
+        return reduce(getitem, path.split("."), results) if path else 1
+
+    for name, (ours, theirs, most) in TARGETS.items():
+        with suppress(KeyError):
+            yield name, figure(ours) / figure(theirs), most
+
+
+def ratios(results):
+    return {name: figure for name, figure, _ in judge(results) if TARGETS[name][1]}
