@@ -64,15 +64,14 @@ def play_through_troubles(ada, bo, cluster):
 
     # Ada walks the lit squares with the arrows, and moves while the gateway is dead.
     cluster.kill("gateway")
-    bo.sees("Reconnecting…")
-    for _ in range(20):
-        ada.page.keyboard.press("Shift+Tab")
-        if ada.page.locator(".target:focus").count():
-            break
-    ada.page.keyboard.press("ArrowRight")
-    square = ada.page.locator(".target:focus").get_attribute("data-square")
-    ada.page.keyboard.press("Enter")
-    cluster.start("gateway")
+    try:
+        bo.sees("Reconnecting…")
+        ada.page.keyboard.press("ArrowUp")
+        ada.page.keyboard.press("ArrowRight")
+        square = ada.page.locator(".target:focus").get_attribute("data-square")
+        ada.page.keyboard.press("Enter")
+    finally:
+        cluster.start("gateway")
     expect(bo.page.locator(".log-lines")).to_contain_text(
         re.compile(f"Ada (moves to|enters) (the )?{square.replace('_', ' ')}", re.IGNORECASE)
     )

@@ -8,7 +8,7 @@ import { awaited } from "../ui/awaited.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { openDialog } from "../ui/overlays.js";
-import { coloured } from "../ui/pieces.js";
+import { pawnIcon } from "../ui/pieces.js";
 import { crime, reason } from "./sentences.js";
 
 /** @import { Child, Shape } from "../ui/dom.js" */
@@ -48,7 +48,7 @@ export function grid(players, heading, cell) {
   const envelope = say("sheet.envelope");
   const holders = [{ seat: 0, name: envelope }, ...players];
   const names = players.map(({ name, pawn = "" }) =>
-    h("th", { scope: "col", style: coloured(pawn) }, h("bdi", { title: name }, name || "?")),
+    h("th", { scope: "col" }, pawn && pawnIcon(pawn), h("bdi", { title: name }, name)),
   );
   const row = (/** @type {string} */ card) =>
     h(

@@ -1,6 +1,5 @@
 // A table, from its lobby to its end, for a player or an onlooker.
 
-import { play } from "../api/calls.js";
 import { Refusal } from "../api/connect.js";
 import { discard, ticketFor } from "../api/tickets.js";
 import { gameOf } from "../games/index.js";
@@ -16,8 +15,6 @@ import { homeLink, notice } from "../ui/frame.js";
 import { explain, toast } from "../ui/overlays.js";
 
 export class GamePage {
-  /** @type {Play.GameKind[]} */
-  #kinds = [];
   /** @type {Lobby | Screen | undefined} */
   #shown;
   #failure = "";
@@ -32,11 +29,7 @@ export class GamePage {
 
   #open() {
     const table = new Table(this.gameId, this.invitation, ticketFor(this.gameId));
-    const catalogue = play("GetCatalogue", {}).then(({ games }) => {
-      this.#kinds = games;
-      redraw();
-    });
-    Promise.all([table.open(), catalogue]).catch((error) => {
+    table.open().catch((error) => {
       if (table === this.table && !this.#closed) this.#fail(error);
     });
     return table;
@@ -87,7 +80,7 @@ export class GamePage {
     }
     if (view.outcome?.reason === "abandoned") return notice(outcome(view), homeLink());
     if (table.current && table.ticket && !seatOf(view, view.you)) this.#loseSeat();
-    if (this.table.current && this.#kinds.length && !this.#choose()) {
+    if (this.table.current && this.table.plan && !this.#choose()) {
       return notice(_("This game cannot be played in the browser."), homeLink());
     }
     return (view.position && this.#shown?.render()) || notice(_("Opening the table…"));
@@ -97,7 +90,7 @@ export class GamePage {
   #choose() {
     const { table } = this;
     const game = gameOf(table.live.view);
-    const kind = this.#kinds.find(({ id }) => id === game?.id);
+    const kind = table.kinds.find(({ id }) => id === game?.id);
     if (!game || !kind) return undefined;
     if (table.live.view.phase !== "PHASE_LOBBY") {
       if (!(this.#shown instanceof Screen)) this.#shown = new Screen(table, game);

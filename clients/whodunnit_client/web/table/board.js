@@ -48,11 +48,11 @@ export function boardView(table, game, plan) {
     "svg.board",
     attributes,
     sceneries.get(plan),
+    h("g.pieces", { "aria-hidden": true }, game.pieces(table.view, plan)),
     h(
       "g",
       squares.map((square) => target(table, game, plan, square)),
     ),
-    h("g.pieces", { "aria-hidden": true }, game.pieces(table.view, plan)),
   );
   const scroller = { key: zoomed, class: zoomed && "zoomed", created: centreOnOwnPawn };
   const zoom = () => {
@@ -107,8 +107,10 @@ function target(table, game, plan, square) {
     },
   };
   const cells = plan.cells(square);
-  const paths = [h("path.glow", { d: area(cells) }), h("path.rim", { d: outline(cells) })];
-  return h("g.target", attributes, paths);
+  const { x, y } = plan.centre(square);
+  const room = [h("path.glow", { d: area(cells) }), h("path.rim", { d: outline(cells) })];
+  const spot = h("circle.glow.rim", { cx: x, cy: y, r: 0.42 });
+  return h("g.target", attributes, cells.length > 1 ? room : spot);
 }
 
 /**

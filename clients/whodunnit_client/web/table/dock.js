@@ -32,7 +32,7 @@ export function dockView(table, game) {
       h("p.question", { role: "status" }, question),
       !replay && clock(table),
     ),
-    h("div.answers", { key, created: takeFocus }, answers),
+    h("div.answers", { key, created: takeFocus, onkeydown: toTheBoard }, answers),
   );
 }
 
@@ -48,6 +48,14 @@ function contents(table, game) {
   const covered = Boolean(seatOf(view, view.you)?.standIn);
   const question = view.prompt?.seat === view.you ? "…" : waitingFor(view);
   return { question, answers: covered && reclaim };
+}
+
+/** An arrow key leads from the answers to the lit squares. @param {KeyboardEvent} event */
+function toTheBoard(event) {
+  const square = document.querySelector('.target[tabindex="0"]');
+  if (!event.key.startsWith("Arrow") || !(square instanceof SVGElement)) return;
+  event.preventDefault();
+  square.focus();
 }
 
 /** So that Enter plays on, unless the visitor is busy elsewhere. @param {HTMLElement} answers */

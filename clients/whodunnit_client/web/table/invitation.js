@@ -7,9 +7,14 @@ import { h } from "../ui/dom.js";
 import { copyFrom } from "../ui/files.js";
 import { toast } from "../ui/overlays.js";
 
-/** @param {{ gameId: string, invitation: string }} table */
-export function invitationView(table) {
-  const url = new URL(linkTo(table), location.origin + location.pathname).href;
+const LOOPBACK = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/;
+
+/** @param {import("./table.js").Table} table */
+export function invitationView({ access, publicUrl }) {
+  // A host who plays on the server's own machine has an address that is no use to friends.
+  const here = location.origin + location.pathname;
+  const site = LOOPBACK.test(here) && publicUrl ? publicUrl.replace(/\/?$/, "/") : here;
+  const url = site + linkTo(access);
   const copy = async () => {
     await copyFrom(/** @type {HTMLInputElement} */ (document.getElementById("invitation")));
     toast(_("The link is copied."));
@@ -17,7 +22,6 @@ export function invitationView(table) {
   // Closing the share sheet counts as a failure, and is none.
   const share = () => navigator.share({ url }).catch(() => {});
   const field = { id: "invitation", type: "text", readonly: true, value: url };
-  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return [
     h(
       "div.invitation",
@@ -25,7 +29,7 @@ export function invitationView(table) {
       button(_("Copy"), copy),
       "share" in navigator && button(_("Share"), share),
     ),
-    local &&
+    LOOPBACK.test(site) &&
       h(
         "p.aside",
         _("This link works on this computer alone. For friends, start the server with {option}.", {

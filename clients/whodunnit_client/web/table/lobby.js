@@ -61,7 +61,7 @@ export class Lobby {
         ),
         h(
           "div.stack",
-          h("section.panel.stack", h("h2", _("Invite friends")), invitationView(table.access)),
+          h("section.panel.stack", h("h2", _("Invite friends")), invitationView(table)),
           logView(table),
         ),
       ),

@@ -41,7 +41,7 @@ export class Screen {
       topBar([...heading, !table.ticket && h("span.tag", _("watching"))], () => this.#commands()),
       h(
         "main.table",
-        { "data-tab": this.#tab, "data-position": view.position },
+        { class: game.id, "data-tab": this.#tab },
         h(
           "div.stage",
           seatsView(table, game),
@@ -107,7 +107,7 @@ export class Screen {
     return [
       rulesButton(game),
       button(_("Invite onlookers"), () =>
-        openDialog(_("Invite onlookers"), () => invitationView(table.access)),
+        openDialog(_("Invite onlookers"), () => invitationView(table)),
       ),
       button(_("Save the record"), () => saveRecord(table)),
       playing && button(_("Resign"), resign, { class: "danger" }),

@@ -29,6 +29,9 @@ export class Table {
   replay;
   /** The square that a finger has picked but not confirmed. */
   picked = "";
+  /** @type {Play.GameKind[]} */
+  kinds = [];
+  publicUrl = "";
   #answered = 0;
 
   /** @param {string} gameId @param {string} invitation @param {Kept} [ticket] */
@@ -59,7 +62,7 @@ export class Table {
 
   /** Runs until the table is closed, or throws the reason why it cannot be followed. */
   async open() {
-    await Promise.all([this.follower.run(), this.#fetchBoard()]).finally(() => this.close());
+    await Promise.all([this.follower.run(), this.#fetchFixtures()]).finally(() => this.close());
   }
 
   close() {
@@ -68,9 +71,14 @@ export class Table {
     beckon(false);
   }
 
-  async #fetchBoard() {
-    const { board } = await play("GetBoard", this.access);
+  async #fetchFixtures() {
+    const [{ board }, catalogue] = await Promise.all([
+      play("GetBoard", this.access),
+      play("GetCatalogue", {}),
+    ]);
     this.plan = board && new Plan(board);
+    this.kinds = catalogue.games;
+    this.publicUrl = catalogue.webUrl;
     redraw();
   }
 

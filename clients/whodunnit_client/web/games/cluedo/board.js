@@ -50,16 +50,22 @@ function staircase(cells) {
 function room(plan, { id, cells, passage }) {
   const { x, y } = middle(cells);
   const top = Math.min(...cells.map((cell) => cell.y));
-  const roomy = y - top > 2.7;
+  const roomy = y - top > 2.9;
   return h(
     "g.room",
     { class: id },
     h("path.carpet", { d: area(cells) }),
+    h("path.floorboards", { d: cells.map(floorboards).join("") }),
     h("path.wall", { d: outline(cells) }),
     roomy && emblem(id, { x, y: y - 2.05 }, 1.1),
     h("text", { x, y: y - 0.75 }, label(id)),
     passage && trapdoor(plan, cells, passage),
   );
+}
+
+/** @param {Boards.Cell} cell */
+function floorboards({ x, y }) {
+  return `M${x} ${y}h1m-1 .5h1m-.5 0v${x % 2 ? 0.5 : -0.5}`;
 }
 
 /** In the room's outermost corner. @param {Plan} plan @param {Boards.Cell[]} cells @param {string} to */
