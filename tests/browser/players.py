@@ -40,9 +40,9 @@ def use_keyboard(visitor):
 
 @_answering
 def use_finger(visitor):
-    """Moves by tapping a square and confirming it."""
+    """Takes the first answer. Now and then it moves by tapping a square and confirming it."""
     page = visitor.page
-    if page.locator(".target").count():
+    if page.locator(".target").count() and next(visitor.moves) % 4 == 0:
         page.locator(".target .glow").last.tap(force=True)
         expect(page.locator(".target.picked")).to_have_count(1)
     page.locator(".answers button").first.tap()

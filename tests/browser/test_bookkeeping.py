@@ -68,6 +68,8 @@ def follow(visitor, events, you=1, kept=None):
 
 def agrees(ours, theirs):
     """The browser keeps only the fields that it draws."""
+    if isinstance(ours, dict) and theirs is None:
+        return not any(ours.values())
     if isinstance(ours, dict):
         return all(key == "summoned" or agrees(ours[key], theirs.get(key)) for key in ours)
     if isinstance(ours, list):

@@ -65,7 +65,7 @@ def test_an_onlooker_needs_the_invitation_and_sees_no_cards(visit, sdk, host):
     sdk.add_bot(host, "easy")
     sdk.start(host)
     visitor = visit(f"#/game/{host.game_id}", phone=True, locale="sv")
-    visitor.sees("Det här bordet är privat")
+    visitor.sees("Bordet är privat")
     visitor.go(table_address(host))
     visitor.sees("Väntar på Host")
     expect(visitor.page.locator(".pawn")).to_have_count(6)

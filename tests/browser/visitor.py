@@ -1,6 +1,7 @@
 """One person's browser."""
 
 import os
+from itertools import count
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -34,6 +35,7 @@ class Visitor:
     def __init__(self, chromium, cluster, phone=False, dark=False, locale="en", wiretap=False):
         self.site = f"http://{HOST}:{cluster.http_address.split(':')[1]}/"
         self.phone = phone
+        self.moves = count()
         self.context = chromium.new_context(
             **(PHONE if phone else DESKTOP), locale=locale, color_scheme="dark" if dark else "light"
         )

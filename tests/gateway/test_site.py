@@ -1,8 +1,12 @@
 import gzip
 import json
 import re
+import ssl
 
 import pytest
+
+from tests.support.tls import Certificates
+from whodunnit_server.runtime.settings import SettingsError
 
 
 async def assets(visitor):
@@ -48,3 +52,20 @@ async def test_nothing_outside_the_client_is_served(visitor, path):
 async def test_the_catalogues_come_as_json(visitor):
     _, body = await visitor.fetch("GET", "/assets/x/texts/nl.json")
     assert json.loads(body)["game"]["name.wrench"] == "Engelse sleutel"
+
+
+async def test_everything_that_the_page_names_is_there(visitor):
+    named = await assets(visitor)
+    assert len(named) > 10
+    for path in named:
+        assert (await visitor.fetch("HEAD", path))[0].status == 200, path
+
+
+async def test_it_speaks_tls_with_the_public_ports_certificate(gateway, tmp_path):
+    certificates = Certificates(tmp_path)
+    trusting = ssl.create_default_context(cafile=certificates.ca)
+    async with gateway(tls=trusting, **certificates.tls) as visitor:
+        assert (await visitor.call("ListGames", {}))[0] == 200
+    with pytest.raises(SettingsError, match="must be a certificate and its key"):
+        async with gateway(tls_cert_file=certificates.ca, tls_key_file=certificates.key):
+            pass

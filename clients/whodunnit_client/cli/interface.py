@@ -37,7 +37,9 @@ def full_screen(plain: bool) -> bool:
 
 def preload_full_screen() -> None:
     """Import it, with Textual, in the background, while a cluster starts."""
-    threading.Thread(target=import_module, args=["whodunnit_client.tui.launch"], daemon=True).start()
+    threading.Thread(
+        target=import_module, args=["whodunnit_client.tui.launch"], daemon=True
+    ).start()
 
 
 async def look_on(client: AsyncClient, server: Server, ticket: Ticket, *, plain: bool) -> None:

@@ -3,9 +3,15 @@
 import { recall, remember } from "../storage.js";
 
 /**
- * A ticket, with what the fairness check will hold the server to.
- * @typedef {Play.Ticket & { entropy: string, commitment?: string, game?: string, over?: boolean, starting?: boolean }} Kept
+ * What is noted beside a ticket. The fairness check holds the server to the first two.
+ * @typedef {object} Remarks
+ * @property {string} entropy
+ * @property {string} [commitment]
+ * @property {boolean} [starting] The entropy is the one for the start of the game.
+ * @property {string} [game]
+ * @property {boolean} [over]
  */
+/** @typedef {Play.Ticket & Remarks} Kept */
 
 const MOST = 100;
 
@@ -22,6 +28,13 @@ export function ticketFor(gameId) {
 /** @param {Kept} ticket */
 export function keep(ticket) {
   remember("tickets", [ticket, ...others(ticket.gameId)].slice(0, MOST));
+}
+
+/** Another tab may hold the same seat, so this starts from what is stored.
+ * @param {string} gameId @param {(ticket: Kept) => Partial<Kept>} change */
+export function amend(gameId, change) {
+  const ticket = ticketFor(gameId);
+  if (ticket) keep({ ...ticket, ...change(ticket) });
 }
 
 /** @param {string} gameId */

@@ -1,5 +1,6 @@
 // The fairness check, as the player reads it.
 
+import { ticketFor } from "../api/tickets.js";
 import { _, text } from "../texts.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -7,7 +8,8 @@ import { openDialog } from "../ui/overlays.js";
 import { audit } from "./audit.js";
 
 /** @param {import("../table/table.js").Table} table @param {import("../games/index.js").Game} game */
-export function showFairness({ live, ticket }, game) {
+export function showFairness({ live, access }, game) {
+  const ticket = ticketFor(access.gameId);
   const { commitment, entropy, deal, dice, rolls } = audit(live, game, ticket);
   /** @type {[boolean | undefined, string][]} */
   const checks = [

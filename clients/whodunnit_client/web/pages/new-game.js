@@ -100,7 +100,6 @@ async function playAtOnce(json) {
   const request = { ...JSON.parse(json), requestId: randomText() };
   const { ticket } = await play("CreateGame", request);
   if (!ticket) return;
-  const kept = { ...ticket, entropy: "" };
-  await start(kept);
-  sitDown({ ticket }, kept.entropy);
+  sitDown({ ticket }, "");
+  await start(ticket);
 }

@@ -40,8 +40,8 @@ export function boardView(table, game, plan) {
     },
     onclick: (/** @type {MouseEvent} */ event) => {
       const square = squareNear(event, plan, squares);
-      if (square && touched && square !== table.picked) table.picked = square;
-      else if (square) return game.move(table, square);
+      if (square && (!touched || square === table.picked)) return game.move(table, square);
+      table.picked = square ?? "";
     },
   };
   const drawing = h(

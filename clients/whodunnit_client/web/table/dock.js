@@ -11,6 +11,7 @@ import { seatOf } from "./players.js";
 /** @import { Game } from "../games/index.js" */
 /** @import { Table } from "./table.js" */
 
+const ECHO_MS = 300;
 const URGENT_SECONDS = 10;
 let ticking = 0;
 
@@ -32,7 +33,11 @@ export function dockView(table, game) {
       h("p.question", { role: "status" }, question),
       !replay && clock(table),
     ),
-    h("div.answers", { key, created: takeFocus, onkeydown: toTheBoard }, answers),
+    h(
+      "div.answers",
+      { key, created: prompt ? receive : takeFocus, onkeydown: toTheBoard },
+      answers,
+    ),
   );
 }
 
@@ -56,6 +61,18 @@ function toTheBoard(event) {
   if (!event.key.startsWith("Arrow") || !(square instanceof SVGElement)) return;
   event.preventDefault();
   square.focus();
+}
+
+/** A double click or a held key must not answer the next question too. @param {HTMLElement} answers */
+function receive(answers) {
+  const shown = performance.now();
+  const isEcho = (/** @type {MouseEvent} */ click) =>
+    click.detail > 1 && click.timeStamp - shown < ECHO_MS;
+  answers.addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  });
+  answers.addEventListener("click", (event) => isEcho(event) && event.stopPropagation(), true);
+  takeFocus(answers);
 }
 
 /** So that Enter plays on, unless the visitor is busy elsewhere. @param {HTMLElement} answers */

@@ -1,7 +1,7 @@
 // A table before play: who is seated, the invitation, and the host's buttons.
 
 import { play, randomText } from "../api/calls.js";
-import { discard, keep } from "../api/tickets.js";
+import { amend, discard, keep, ticketFor } from "../api/tickets.js";
 import { _, capital, label, pawnName, text } from "../texts.js";
 import { button, iconButton, primary, submit } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -120,7 +120,10 @@ export class Lobby {
         h(
           "div.row.end",
           button(_("Leave"), leave),
-          this.#hosting && primary(_("Start the game"), () => start(ticket), { disabled: short }),
+          this.#hosting &&
+            primary(_("Start the game"), () => start(seat, !!view.options?.players), {
+              disabled: short,
+            }),
         ),
     ];
   }
@@ -146,12 +149,14 @@ export class Lobby {
 }
 
 /**
- * The host's entropy is drawn now, when the server is already bound to its seed.
- * @param {import("../api/tickets.js").Kept} ticket
+ * The host's entropy is drawn anew, now that the server is bound to its seed. A table that starts
+ * by itself may get in first, so there it stays as it is.
+ * @param {{ gameId: string, token: string }} seat @param {boolean} startsByItself
  */
-export async function start(ticket) {
-  const { gameId, token } = ticket;
-  // Drawn once, since a second click must not change what the first one sent.
-  if (!ticket.starting) keep(Object.assign(ticket, { entropy: randomText(), starting: true }));
-  await play("StartGame", { gameId, token, entropy: ticket.entropy });
+export async function start(seat, startsByItself = false) {
+  const { gameId, token } = seat;
+  amend(gameId, ({ starting }) =>
+    starting || startsByItself ? {} : { entropy: randomText(), starting: true },
+  );
+  await play("StartGame", { gameId, token, entropy: ticketFor(gameId)?.entropy });
 }

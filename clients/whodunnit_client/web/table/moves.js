@@ -18,8 +18,10 @@ export function moveButtons(table, game, here) {
   const squares = game.destinations(table);
   if (!plan || !squares.length) return [];
   if (picked) {
+    const deed = _("Move to {square}", { square: the(picked) });
     return [
-      primary(_("Move to {square}", { square: the(picked) }), () => game.move(table, picked)),
+      primary(deed, () => game.move(table, picked)),
+      button(_("Cancel"), () => Object.assign(table, { picked: "" })),
     ];
   }
   const routes = plan

@@ -3,7 +3,7 @@
 import { play, randomText } from "../api/calls.js";
 import { Refusal } from "../api/connect.js";
 import { Follower } from "../api/follower.js";
-import { keep } from "../api/tickets.js";
+import { amend } from "../api/tickets.js";
 import { gameOf } from "../games/index.js";
 import { text } from "../texts.js";
 import { redraw } from "../ui/dom.js";
@@ -33,6 +33,7 @@ export class Table {
   kinds = [];
   publicUrl = "";
   #answered = 0;
+  #notedPhase = "";
 
   /** @param {string} gameId @param {string} invitation @param {Kept} [ticket] */
   constructor(gameId, invitation, ticket) {
@@ -137,10 +138,10 @@ export class Table {
   }
 
   #annotateTicket() {
-    const { ticket, live } = this;
-    const over = live.view.phase === "PHASE_OVER";
-    if (!ticket || !this.current || ticket.over === over) return;
-    ticket.commitment ??= live.view.commitment;
-    keep(Object.assign(ticket, { over, game: gameOf(live.view)?.id }));
+    const { view } = this.live;
+    if (!this.current || view.phase === this.#notedPhase) return;
+    this.#notedPhase = view.phase;
+    const remarks = { game: gameOf(view)?.id, over: view.phase === "PHASE_OVER" };
+    amend(view.gameId, ({ commitment = view.commitment }) => ({ ...remarks, commitment }));
   }
 }
