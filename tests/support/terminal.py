@@ -64,21 +64,21 @@ class Terminal:
         y, line = next((y, line) for y, line in enumerate(self.lines()) if words in line)
         await self.pilot.click(offset=(line.index(words), y))
 
-    async def until(self, condition):
+    async def until(self, condition, pause=0.02):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
             assert not self.app._exception, self.app._exception
             assert time.monotonic() < deadline, "\n".join(["", *self.lines()])
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(pause)
 
     async def sees(self, words, widget=None):
         if widget:
-            await self.until(lambda: words in self.text_of(widget))
+            await self.until(lambda: words in self.text_of(widget), 0.1)
         else:
-            await self.until(lambda: any(words in line for line in self.lines()))
+            await self.until(lambda: any(words in line for line in self.lines()), 0.1)
 
     async def reaches(self, kind):
-        await self.until(lambda: type(self.screen) is kind and self.screen.focused)
+        await self.until(lambda: type(self.screen) is kind and self.screen.focused and self.strips())
         return self.screen
 
     async def asked(self):

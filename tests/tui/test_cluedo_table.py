@@ -106,5 +106,6 @@ async def test_a_hint_points_at_its_answer_and_leaves_the_last_key_to_the_player
         await terminal.play_until("move")
         await terminal.press("up", "h")
         await terminal.sees("Move to")
-        assert play.asker.menu.current.value == (await play.table.hint()).action
+        hint, option = await play.table.hint(), play.asker.menu.current
+        assert (option.value, option.label) == (hint.action, name(hint.room))
         assert play.asked.topic == "move"

@@ -23,7 +23,7 @@ async def play_out(terminal):
 
 
 async def test_cluedo_with_its_ending_analysis_replay_record_and_rematch(client, tmp_path):
-    ticket, other = await with_friend(client, dice=2)
+    ticket, other = await with_friend(client, seed="4", dice=2)
     async with idling(client, other), seated(client, ticket) as terminal:
         play = await terminal.reaches(PlayScreen)
         presses = await play_out(terminal)

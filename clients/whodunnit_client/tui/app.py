@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import tempfile
 import traceback
 from collections.abc import Awaitable, Callable
@@ -62,6 +63,7 @@ class Whodunnit(App[None]):
 
     async def perform(self) -> None:
         """Run until the errand is done or the player quits, and raise what stopped the errand."""
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
         await self.run_async()
         await self.wind_up()
         for line in self.farewell:

@@ -44,10 +44,16 @@ def numbered(options: Iterable[Option]) -> list[Option]:
     ]
 
 
-def path_to(answer: object, question: Question) -> list[Question]:
-    """Return the questions that lead to an answer, each starting at the option to choose."""
-    for index, option in sorted(enumerate(question.options), key=lambda e: callable(e[1].value)):
-        rest = path_to(answer, option.value()) if callable(option.value) else []
-        if rest or option.value == answer:
+def path_to(answer: object, question: Question, advice: str = "") -> list[Question]:
+    """Return the questions that lead to an answer, each starting at the option to choose.
+
+    Of several options with the same answer, it is the one that the advice names.
+    """
+    options = question.options
+    ranks = [(callable(option.value), str(option.label) not in advice) for option in options]
+    for index in sorted(range(len(options)), key=ranks.__getitem__):
+        value = options[index].value
+        rest = path_to(answer, value(), advice) if callable(value) else []
+        if rest or value == answer:
             return [replace(question, start=index), *rest]
     return []

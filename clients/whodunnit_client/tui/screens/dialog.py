@@ -24,7 +24,7 @@ _ = translator("tui")
 class Dialog(Visit[Any], ModalScreen[None]):
     """Returns the value of the chosen option, or None for Esc."""
 
-    AUTO_FOCUS = "Input, Menu, #page.alone"
+    AUTO_FOCUS = "Input, Menu, #page"
     BINDINGS: ClassVar[list[BindingType]] = [
         ("escape,q,enter,question_mark", "close"),
         ("pageup", "read(-8)"),
@@ -43,9 +43,7 @@ class Dialog(Visit[Any], ModalScreen[None]):
             box.border_title = Text(self.heading)
             controls = self.controls()
             if self.body:
-                yield VerticalScroll(
-                    Words(self.body), id="page", classes="" if controls else "alone"
-                )
+                yield VerticalScroll(Words(self.body), id="page", can_focus=not controls)
             yield Vertical(*controls, Keys(self.keys()), id="foot")
 
     def controls(self) -> list[Widget]:

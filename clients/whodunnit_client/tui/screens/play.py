@@ -125,7 +125,7 @@ class PlayScreen(TableScreen[Next]):
             if prompt is self.asked:
                 self.notify(why, markup=False, timeout=HINT_SECONDS)
                 self.action_board()
-                self.asker.lead_to(action)
+                self.asker.lead_to(action, why)
 
         if self._is_assisted and self.asked:
             self.attempt(advise)

@@ -50,9 +50,9 @@ class Asker(Widget):
         self._earlier.append(replace(self.question, start=self.menu.index))
         self._put(question)
 
-    def lead_to(self, answer: object) -> None:
+    def lead_to(self, answer: object, advice: str) -> None:
         """Go to the option that gives this answer, and leave the last key press to the player."""
-        if path := path_to(answer, self._earlier[0] if self._earlier else self.question):
+        if path := path_to(answer, self._earlier[0] if self._earlier else self.question, advice):
             *self._earlier, last = path
             self._put(last)
 

@@ -74,6 +74,8 @@ class Questions:
             else:
                 where = f"+{far[to]:.0f}"
                 why = _("Toward {goal}. Steps left: {steps}.", goal=the(room), steps=where[1:])
+                if to in ROOMS:
+                    why = _("Enter {room}, which is on the way.", room=the(to))
             known, about = self._known(room)
             note = Text.assemble((where, palette.GOOD if to == room else palette.QUIET), known)
             move = self._answer("move", square=to)
