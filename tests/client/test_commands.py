@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tests.support.terminal import whodunnit
+from tests.support.command_line import whodunnit
 from whodunnit import __version__
 from whodunnit_client import Client, options_for
 from whodunnit_client.cli.group import LazyGroup

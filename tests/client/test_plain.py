@@ -5,7 +5,7 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support.terminal import Terminal, whodunnit
+from tests.support.command_line import Terminal, whodunnit
 from whodunnit_client import Client
 from whodunnit_client.cli.seats import saved_seats
 
