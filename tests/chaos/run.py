@@ -37,8 +37,8 @@ class Plan:
     rounds: int = 12
     think: float = 2.0
     """A player's mean time to think while faults strike, which makes the games outlast them."""
-    patience: int = 300
-    """The seconds that the games get to end in, after the last fault."""
+    patience: int = 60
+    """After the last fault, games are stuck once nobody has seen an event for so many seconds."""
     seed: int = 1
 
 
@@ -84,7 +84,7 @@ async def _play(plan, cluster, mayhem):
     figures = Counter(f"games of {ledger.kind}" for ledger in ledgers)
     try:
         seated = [asyncio.create_task(party.seated.wait()) for party in parties]
-        await asyncio.wait(seated, timeout=plan.patience)
+        await asyncio.wait(seated, timeout=5 * plan.patience)
         figures["games in play at once"] = sum(p.seated.is_set() and not p.over for p in parties)
         begin.set()
         await asyncio.shield(harming)
@@ -94,7 +94,9 @@ async def _play(plan, cluster, mayhem):
         await asyncio.gather(harming, return_exceptions=True)
     figures["games in play after the last fault"] = sum(not party.over for party in parties)
     figures["actions acknowledged by then"] = _acknowledged(ledgers)
-    _, unfinished = await asyncio.wait(games, timeout=plan.patience)
+    unfinished, seen = games, -1
+    while unfinished and seen < (seen := _events_seen(ledgers)):
+        _, unfinished = await asyncio.wait(games, timeout=plan.patience)
     for game in unfinished:
         game.cancel()
         ledgers[games.index(game)].complaints.append("A client was still waiting in the end.")
@@ -108,6 +110,12 @@ async def _play(plan, cluster, mayhem):
 
 def _acknowledged(ledgers):
     return sum(any(request.answers) for ledger in ledgers for request in ledger.requests)
+
+
+def _events_seen(ledgers):
+    """By position, or a server that repeats itself would keep a run going for ever."""
+    witnesses = (witness for ledger in ledgers for witness in ledger.witnesses)
+    return sum(len({event.position for event in witness.events}) for witness in witnesses)
 
 
 def _check_processes(cluster):

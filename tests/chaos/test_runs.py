@@ -9,7 +9,7 @@ import pytest
 import whodunnit_server
 from tests.chaos.run import Plan, run
 
-SHORT = Plan(games=10, faults=10, redis_faults=2, rounds=8, think=0.7, patience=120, seed=1)
+SHORT = Plan(games=10, faults=10, redis_faults=2, rounds=8, think=0.7, seed=1)
 
 MUTANTS = {
     "version check": [
@@ -43,5 +43,5 @@ async def test_a_build_without_a_safeguard_is_caught(tmp_path, monkeypatch, safe
     monkeypatch.setenv("PYTHONPATH", str(copy.parent))
 
     # The duplicates alone are enough, and a broken game may never end.
-    findings, _ = await run(replace(SHORT, faults=0, redis_faults=0, patience=25), tmp_path)
+    findings, _ = await run(replace(SHORT, faults=0, redis_faults=0, patience=10), tmp_path)
     assert "applied twice" in {finding.kind for finding in findings}
