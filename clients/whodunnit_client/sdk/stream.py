@@ -1,7 +1,7 @@
 """One Play stream, from its opening until it ends or falls silent."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from contextlib import suppress
 
 import grpc
 
@@ -21,9 +21,11 @@ MISSED_HEARTBEATS = 3
 class Stream:
     def __init__(self, line: Line, watch: WatchRequest, first_contact: bool) -> None:
         self.stalled = False
-        self._outbox: asyncio.Queue[PlayRequest | None] = asyncio.Queue()
+        self._outbox: asyncio.Queue[PlayRequest] = asyncio.Queue()
         self._outbox.put_nowait(PlayRequest(watch=watch))
-        self._call = line.play.Play(self._requests())
+        self._call = line.play.Play()
+        # Given an iterator, gRPC starts a task of its own, which a failed call can leave hanging.
+        self._writer = asyncio.create_task(self._write())
         self._missed = 0
         self._beat = (CONTACT_SECONDS if first_contact else CALL_SECONDS) / (MISSED_HEARTBEATS + 1)
         self._timer = asyncio.get_running_loop().call_later(self._beat, self._tick)
@@ -53,7 +55,7 @@ class Stream:
     def close(self) -> None:
         self._timer.cancel()
         self._call.cancel()
-        self._outbox.put_nowait(None)
+        self._writer.cancel()
 
     def _tick(self) -> None:
         # Counting ticks costs nothing per message, and a process that was itself held up for a
@@ -65,6 +67,7 @@ class Stream:
         else:
             self._timer = asyncio.get_running_loop().call_later(self._beat, self._tick)
 
-    async def _requests(self) -> AsyncIterator[PlayRequest]:
-        while (request := await self._outbox.get()) is not None:
-            yield request
+    async def _write(self) -> None:
+        with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):  # The reader is told too.
+            while True:
+                await self._call.write(await self._outbox.get())
