@@ -104,6 +104,20 @@ async def test_the_host_is_succeeded_and_an_empty_lobby_ends(api):
     assert (await api.view(onlooker(host))).outcome.reason == "abandoned"
 
 
+async def test_leaving_is_safe_to_retry_and_spares_the_successor(api):
+    host = await api.create()
+    guest = await api.join(host)
+    await api.LeaveGame(pb.LeaveGameRequest(**seat(guest)))
+    successor = await api.join(host)
+    before = await api.view(successor)
+    await api.LeaveGame(pb.LeaveGameRequest(**seat(guest)))
+    assert await api.view(successor) == before
+
+    await api.RemovePlayer(pb.RemovePlayerRequest(**seat(host), seat=successor.seat))
+    with refused("UNAUTHENTICATED", "BAD_TOKEN"):
+        await api.LeaveGame(pb.LeaveGameRequest(**seat(successor)))
+
+
 async def test_a_private_table_takes_its_code_and_is_not_listed(api):
     host = await api.create(private=True)
     for code in ("", "wrong"):

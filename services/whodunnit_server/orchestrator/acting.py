@@ -33,6 +33,20 @@ async def act(game: CachedGame, limits: Limits, token: str, request: ActRequest)
     return await game.change(decide)
 
 
+async def leave(game: CachedGame, token: str) -> None:
+    """Give up a seat. That ends the token, which therefore serves as the id of the request."""
+
+    async def decide(draft: Draft) -> int:
+        async def deed() -> int:
+            seat = access.player(draft.state, token).seat
+            await draft.execute(Command(seat=seat, vacate=seat))
+            return seat
+
+        return await draft.once(0, access.token_hash(token).hex(), b"leave", deed)
+
+    await game.change(decide)
+
+
 async def arrange(
     game: CachedGame,
     token: str,

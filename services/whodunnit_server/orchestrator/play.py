@@ -10,7 +10,7 @@ from whodunnit.play.v1.record_pb2 import Command, Entry, Record, Start
 from whodunnit.play.v1.table_pb2 import Phase, Player, Seat, View
 from whodunnit_server.engine.lobby import capacity
 from whodunnit_server.games import GAMES, game_for
-from whodunnit_server.orchestrator.acting import act, arrange
+from whodunnit_server.orchestrator.acting import act, arrange, leave
 from whodunnit_server.orchestrator.audience import status_of
 from whodunnit_server.orchestrator.games import Games, sight_of
 from whodunnit_server.orchestrator.seating import Seating, seat_taken
@@ -75,8 +75,7 @@ class Play:
         return pb.AddBotResponse(seat=taken)
 
     async def leave_game(self, request: pb.LeaveGameRequest) -> pb.LeaveGameResponse:
-        game = self._games.get(request.game_id)
-        await arrange(game, request.token, lambda seat: Command(seat=seat, vacate=seat))
+        await leave(self._games.get(request.game_id), request.token)
         return pb.LeaveGameResponse()
 
     async def remove_player(self, request: pb.RemovePlayerRequest) -> pb.RemovePlayerResponse:
