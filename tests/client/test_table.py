@@ -7,7 +7,7 @@ from grpc import StatusCode
 
 from whodunnit.play.v1.play_pb2 import Answer, Ticket
 from whodunnit.play.v1.table_pb2 import Event
-from whodunnit_client import AsyncClient, Refused
+from whodunnit_client import AsyncClient, Refused, WhodunnitError
 
 OPENING = [
     Event(position=1, created={"game_id": "g", "options": {"cluedo": {}}}),
@@ -143,3 +143,14 @@ async def test_a_lost_seat_ends_the_table_with_the_reason(sit):
     stream.end(StatusCode.UNAUTHENTICATED, "BAD_TOKEN")
     with pytest.raises(Refused, match="BAD_TOKEN"):
         await anext(table.prompts())
+
+
+async def test_a_table_outside_its_block_says_so_instead_of_waiting_for_ever(puppet, sit):
+    async with AsyncClient(puppet.address) as client:
+        table = client.open(Ticket(game_id="g", token="t"))
+        for attempt in (anext(table.prompts()), anext(table.news()), table.say("Hello")):
+            with pytest.raises(WhodunnitError, match="in a `with` block"):
+                await attempt
+    table, _ = await sit()
+    with pytest.raises(WhodunnitError, match="Open the ticket again"):
+        await table.__aenter__()

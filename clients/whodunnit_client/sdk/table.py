@@ -11,7 +11,7 @@ from whodunnit.notebook.v1.notebook_pb2_grpc import NotebookServiceStub
 from whodunnit.play.v1.play_pb2 import GetBoardRequest, Status, Ticket, WatchRequest
 from whodunnit.play.v1.table_pb2 import Action, Event, Phase, Prompt, Reclaim, Resign, Say, View
 from whodunnit.views import answer
-from whodunnit_client.errors import Refused
+from whodunnit_client.errors import Refused, WhodunnitError
 from whodunnit_client.sdk.follower import Follower
 from whodunnit_client.sdk.link import Link
 
@@ -39,8 +39,11 @@ class AsyncTable:
         self._answered: Prompt | None = None
         self._offered: Prompt | None = None
         self._board: Board | None = None
+        self._task: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
+        if self._task:
+            raise WhodunnitError("A table serves for one `with` block. Open the ticket again.")
         self._task = asyncio.create_task(self._follower.run())
         try:
             view = await self.until(lambda view: True)
@@ -53,8 +56,9 @@ class AsyncTable:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._task.cancel()
-        await asyncio.wait([self._task])
+        task = self._following()
+        task.cancel()
+        await asyncio.wait([task])
 
     @property
     def view(self) -> View:
@@ -186,7 +190,13 @@ class AsyncTable:
         """Take your seat back from the bot that stands in for you."""
         return await self._send(Action(reclaim=Reclaim()))
 
+    def _following(self) -> asyncio.Task[None]:
+        if self._task is None:
+            raise WhodunnitError("This table follows no game yet. Use it in a `with` block.")
+        return self._task
+
     async def _send(self, action: Action) -> int:
+        self._following()
         result = await self._follower.act(action, 0)
         if result.reason:
             raise Refused(result.reason, result.message)
@@ -194,6 +204,7 @@ class AsyncTable:
 
     async def _change(self) -> bool:
         """Wait for any change. Return False if there will be none."""
+        self._following()
         follower = self._follower
         if follower.error:
             raise follower.error
