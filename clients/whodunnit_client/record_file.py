@@ -8,13 +8,15 @@ from typing import Any
 
 from google.protobuf import json_format
 
-from whodunnit.play.v1.record_pb2 import Record
+from whodunnit.play.v1.record_pb2 import Entry, Record
 from whodunnit_client.errors import WhodunnitError
+from whodunnit_client.strict_json import RepeatedKeyError, without_repeats
 
 FORMAT_VERSION = 1
 MAX_BYTES = 64 * 1024 * 1024
 
 _EXPORT_AGAIN = "Export the game again."
+_MISFITS = (json_format.ParseError, ValueError, TypeError, OverflowError, SystemError)
 
 
 class RecordError(WhodunnitError):
@@ -66,17 +68,27 @@ def parse_record(data: bytes) -> Record:
     _check_version(document)
     try:
         record = json_format.ParseDict(document, Record())
-    except (json_format.ParseError, ValueError, TypeError, OverflowError, SystemError) as error:
+    except _MISFITS as error:
         # The parser repeats the file's own text, which must not reach a terminal as it is.
         detail = re.sub(r"Failed to parse \w+ field: ", "", str(error).partition("\n")[0])
         cause = ascii(detail[:300])[1:-1].rstrip(".")
         raise RecordError(
-            f"It is damaged, or from a newer release: {cause}. "
+            f"{_damaged_part(document)} is damaged, or from a newer release: {cause}. "
             "Export the game again, or upgrade Whodunnit."
         ) from None
     if not record.entries:
         raise RecordError(f"It holds no events. {_EXPORT_AGAIN}")
     return record
+
+
+def _damaged_part(document: dict[str, Any]) -> str:
+    entries = document.get("entries")
+    for position, entry in enumerate(entries if isinstance(entries, list) else (), 1):
+        try:
+            json_format.ParseDict(entry, Entry())
+        except _MISFITS:
+            return f"Event {position}"
+    return "It"
 
 
 def _document(data: bytes) -> Any:
@@ -86,9 +98,11 @@ def _document(data: bytes) -> Any:
         raise RecordError(f"It is empty. {_EXPORT_AGAIN}")
     try:
         # Given bytes, this tells UTF-8, UTF-16 and UTF-32 apart, and drops a byte order mark.
-        return json.loads(data, object_pairs_hook=_without_repeats)
+        return json.loads(data, object_pairs_hook=without_repeats)
     except UnicodeDecodeError:
         raise RecordError("It is not text in UTF-8 or UTF-16. Save it as UTF-8.") from None
+    except RepeatedKeyError as error:
+        raise RecordError(str(error)) from None
     except json.JSONDecodeError as error:
         raise RecordError(
             f"It is cut short, or is not JSON (line {error.lineno}, column {error.colno}: "
@@ -98,16 +112,6 @@ def _document(data: bytes) -> Any:
         raise RecordError(
             "It nests too deeply, or has an endless number. It is no record."
         ) from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A reader might believe the first of two values, where the parser takes the last."""
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise RecordError(f"It has the key {key[:40]!a} twice in one object. Remove one.")
-        found[key] = value
-    return found
 
 
 def _check_version(document: Any) -> None:

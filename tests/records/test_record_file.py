@@ -62,6 +62,7 @@ def entries(text):
         (entries(b"[]"), "no events"),
         (entries(b"7"), "damaged"),
         (entries(b"[7]"), "damaged"),
+        (entries(b'[{}, {"command": {"start": {"entropy": "z"}}}]'), "Event 2 is damaged"),
         (entries(b'[{"event": {"\\u001b[2J": 1}}]'), "damaged"),
         (entries(b'[{"event": {"\\ud800": 1}}]'), "damaged"),
         (entries(b'[{"event": {"position": 1e999}}]'), "damaged"),

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from whodunnit.cluedo.v1.cluedo_pb2 import Triple
 from whodunnit.notebook.v1.notebook_pb2 import Accusation, Observation, Reveal, Suggestion
+from whodunnit_client.strict_json import RepeatedKeyError, without_repeats
 from whodunnit_server.engine.text import one_of, quoted
 from whodunnit_server.notebook_file.names import did_you_mean, key_of
 from whodunnit_server.notebook_file.notes import Notes, NotesError, at, card_called, triple_of
@@ -43,7 +44,9 @@ def read_json(text: str) -> Notes:
 def _parse(text: str) -> object:
     bare = _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     try:
-        return json.loads(bare, object_pairs_hook=_without_repeats, parse_float=_number)
+        return json.loads(bare, object_pairs_hook=without_repeats, parse_float=_number)
+    except RepeatedKeyError as error:
+        raise NotesError(str(error)) from None
     except json.JSONDecodeError as error:
         cause = (
             "A file holds one game, and more follows" if error.msg == "Extra data" else error.msg
@@ -57,15 +60,6 @@ def _parse(text: str) -> object:
 
 def _number(text: str) -> float:
     return int(number) if (number := float(text)).is_integer() else number
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise NotesError(f"The key {quoted(key)} stands twice in one object. Remove one.")
-        fields[key] = value
-    return fields
 
 
 def _observation(notes: Notes, event: dict[str, Any]) -> Observation:
