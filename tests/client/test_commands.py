@@ -1,6 +1,7 @@
 """The commands, as a script calls them."""
 
 import json
+import shlex
 import stat
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tests.support.command_line import whodunnit
+from tests.support.command_line import COMMAND, Terminal, whodunnit
 from whodunnit import __version__
 from whodunnit_client import Client, options_for
 from whodunnit_client.cli.group import LazyGroup
@@ -63,6 +64,7 @@ def test_a_server_that_is_down_gives_one_line(home, dead_address, args):
         (["play", "cluedo", "--level", "genius"], 2, "easy"),
         (["play", "cluedo", "--suspect", "mrs"], 2, "Mrs. White or Mrs. Peacock"),
         (["play", "cluedo", "--record", "nowhere/g.json"], 2, "Cannot write"),
+        (["play", "cluedo", "--record", f"{__file__}/g.json"], 2, "g.json. Name another"),
         (["play", "cluedo", "--resume"], 1, "no game to resume"),
         (["new", "cluedo", "--players", "7"], 2, "from 2 to 6"),
         (["new", "cluedo", "--name", "A\udcff"], 2, "UTF-8"),
@@ -112,6 +114,8 @@ def test_a_script_runs_a_table_from_opening_to_export(server, home):
 def test_a_private_table_takes_its_invitation(server, monkeypatch, tmp_path):
     table = json.loads(call("new", "cluedo", "--private", "--json"))
     assert table["game_id"] not in call("games")
+    with Terminal("watch", table["game_id"]) as host:
+        host.expect("takes seat 1")
     monkeypatch.setenv("WHODUNNIT_DATA_DIR", str(tmp_path / "friend"))
     assert "invitation" in call("join", table["game_id"], code=1)
     assert "You take seat 2" in whodunnit(*table["join"].split()[1:])
@@ -139,3 +143,19 @@ def test_a_seed_gives_the_same_game_and_a_record_that_verifies(server, game):
     assert "wins" in told.splitlines()[-1]
     assert call(*args) == told
     whodunnit("verify", "g.json")
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "<&- >&- 2>&-"])
+def test_a_game_is_recorded_with_standard_streams_closed(server, closed):
+    args = "play cluedo --auto --bots 1 --level easy --round-limit 1 --record g.json"
+    subprocess.run(f"{shlex.join(COMMAND)} {args} {closed}", shell=True, check=True)
+    assert '"ended"' in Path("g.json").read_text()
+
+
+def test_the_way_back_names_a_program_that_can_be_run(server, monkeypatch, tmp_path):
+    program = Path(sys.executable).with_name("whodunnit")
+    monkeypatch.setattr(sys, "argv", [str(program)])
+    for path, named in ((tmp_path, program), (program.parent, program.name)):
+        monkeypatch.setenv("PATH", str(path))
+        game_id, *_, last = call("new", "cluedo").splitlines()
+        assert shlex.split(last)[-5:] == [str(named), "join", game_id, "--seat", "1"]

@@ -19,12 +19,11 @@ def typed(*lines):
 
 def test_a_turn_with_mistakes_and_a_cancelled_accusation(server):
     lines = ["rol", "h1", "b", "LOUN", "plum with the rope", "notes"]
-    lines += ["accuse", "", "", "", "no", "accuse green", "cancel", "say hi", "quit"]
+    lines += ["accuse", "", "", "", "no", "accuse green", "cancel", "say hi", "Exit", "say gone"]
     told = whodunnit(*SEEDED, typed=typed(*lines))
     for expected in (
         "*lounge*",
         "“h1” is not on offer",
-        "Do you mean toward the ballroom or toward the billiard room?",
         "You suggest Professor Plum, with the rope, in the lounge.",
         "Accuse Professor Plum, with the rope, in the lounge?",
         "You say: hi",
@@ -32,6 +31,9 @@ def test_a_turn_with_mistakes_and_a_cancelled_accusation(server):
     ):
         assert expected in told
     assert re.search(r"Seen: revolver \(yours\) and rope \(Pencil 2\)", told)
+    asked = re.search(r"Do you mean toward the ballroom \((\d)\) or toward the billiard room", told)
+    assert f"{asked[1]} toward the ballroom" in told
+    assert "gone" not in told
     assert told.count("Cancelled. Nothing has changed.") == 2
     with Client(server) as client:
         view = client.view(saved_seats()[0].ticket)

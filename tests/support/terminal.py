@@ -78,7 +78,9 @@ class Terminal:
             await self.until(lambda: any(words in line for line in self.lines()), 0.1)
 
     async def reaches(self, kind):
-        await self.until(lambda: type(self.screen) is kind and self.screen.focused and self.strips())
+        await self.until(
+            lambda: type(self.screen) is kind and self.screen.focused and self.strips()
+        )
         return self.screen
 
     async def asked(self):

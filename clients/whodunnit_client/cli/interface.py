@@ -25,12 +25,12 @@ plain_option = click.option(
 
 
 def on_terminal() -> bool:
-    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def full_screen(plain: bool) -> bool:
     """The full screen is drawn on standard error, in Unicode."""
-    if plain or not on_terminal() or not (sys.stderr and sys.stderr.isatty()):
+    if plain or not on_terminal() or not sys.stderr.isatty():
         return False
     return os.environ.get("TERM") != "dumb" and "utf" in sys.stderr.encoding.lower()
 
@@ -75,8 +75,7 @@ def seated(saved: SavedSeat, say: Callable[[str], None]) -> Iterator[None]:
         raise
     finally:
         if saved.state != "over" and saved.path.exists():
-            command = f"whodunnit join {saved.game_id} --seat {saved.seat}"
-            say(_("Your seat is kept. To come back: {command}", command=command))
+            say(_("Your seat is kept. To come back: {command}", command=saved.way_back))
 
 
 def settle(saved: SavedSeat, last: View | None) -> None:

@@ -49,8 +49,18 @@ def run(commands: Mapping[str, Lazy], private_cluster: ClusterFactory) -> None:
             with menu.make_context("whodunnit", [], parent=ctx) as bare:
                 menu.invoke(bare)
 
+    _replace_closed_streams()
     # gRPC's own log lines would repeat, less clearly, what the commands say.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     whodunnit(prog_name="whodunnit", obj=private_cluster)
+
+
+def _replace_closed_streams() -> None:
+    """A closed stream's number would go to the next file or socket, with all that is printed."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            number = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(number, True)
+            setattr(sys, name, os.fdopen(number, mode))

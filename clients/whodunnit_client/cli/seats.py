@@ -4,6 +4,9 @@ import fcntl
 import hashlib
 import json
 import os
+import shlex
+import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -61,6 +64,14 @@ class SavedSeat:
     @property
     def path(self) -> Path:
         return _folder() / f"{hashlib.sha256(self.token.encode()).hexdigest()[:16]}.json"
+
+    @property
+    def way_back(self) -> str:
+        """The command that returns to this seat. After `make play` it is not on the PATH."""
+        program = "whodunnit"
+        if Path(sys.argv[0]).name == program and not shutil.which(program):
+            program = sys.argv[0]
+        return shlex.join([program, "join", self.game_id, "--seat", str(self.seat)])
 
     def save(self) -> None:
         """Write the file, for its owner's eyes only. A failure must not cost the game at hand."""
@@ -129,6 +140,11 @@ def _read(path: Path) -> SavedSeat:
     if any(type(stored[name]) is not wanted for name, wanted in types.items()):
         raise TypeError
     return SavedSeat(**{name: stored[name] for name in types})
+
+
+def invitation_to(game_id: str, given: str) -> str:
+    """Return the code that the command names, or else one that was saved with a seat."""
+    return given or next((saved.invitation for saved in saved_seats(game_id)), "")
 
 
 def server_of(game_id: str, given: Server) -> Server:

@@ -9,7 +9,7 @@ from whodunnit.play.v1.record_pb2 import Record
 from whodunnit_client import AsyncClient
 from whodunnit_client.cli import tables
 from whodunnit_client.cli.own_seat import held_seats, the_one
-from whodunnit_client.cli.seats import saved_seats, server_of
+from whodunnit_client.cli.seats import invitation_to, server_of
 from whodunnit_client.cli.server import Server, server_options
 from whodunnit_client.record_file import record_text, write_record
 from whodunnit_client.texts import translator
@@ -33,8 +33,7 @@ def export(game_id: str, file: Path, invitation: str, seat: int | None, server: 
         if seat:
             ticket = the_one(await held_seats(client, game_id), game_id, seat).saved.ticket
         else:
-            code = invitation or next((saved.invitation for saved in saved_seats(game_id)), "")
-            ticket = Ticket(game_id=game_id, invitation=code)
+            ticket = Ticket(game_id=game_id, invitation=invitation_to(game_id, invitation))
         return await client.export(ticket)
 
     record = server_of(game_id, server).run(work)

@@ -78,7 +78,7 @@ def new(
             click.echo("\n".join(lines))
             await sit(client, saved, plain=plain)
         else:
-            command = f"whodunnit join {ticket.game_id} --seat {ticket.seat}"
-            click.echo("\n".join([*lines, _("To take your own seat: {command}", command=command)]))
+            own = _("To take your own seat: {command}", command=saved.way_back)
+            click.echo("\n".join([*lines, own]))
 
     server.run(work)

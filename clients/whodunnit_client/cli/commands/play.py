@@ -71,7 +71,7 @@ def play(
         raise click.UsageError(_("You need somebody to play against: --bots 1 or more."))
     if auto and resume:
         raise click.UsageError(_("--auto always plays a new game. Leave out --resume."))
-    if record and not record.exists() and not os.access(record.absolute().parent, os.W_OK):
+    if record and not _can_write(record):
         raise click.UsageError(_("Cannot write {path}. Name another file.", path=record))
     if web and (auto or resume or record or plain):
         raise click.UsageError(_("--web does not go with --auto, --resume, --record or --plain."))
@@ -127,6 +127,10 @@ def play(
     server.run(work)
 
 
+def _can_write(file: Path) -> bool:
+    return file.exists() or (file.parent.is_dir() and os.access(file.parent, os.W_OK))
+
+
 async def _resumed(
     client: AsyncClient, game: str, server: Server, wanted: bool | None
 ) -> SavedSeat | None:
@@ -145,8 +149,7 @@ async def _resumed(
             return saved
         saved.state = "open"
         saved.save()
-    command = f"whodunnit join {saved.game_id}"
-    click.echo(_("To resume your unfinished game: {command}", command=command))
+    click.echo(_("To resume your unfinished game: {command}", command=saved.way_back))
     return None
 
 

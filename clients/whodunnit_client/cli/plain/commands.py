@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _ = translator("cli")
 
+_SYNONYMS = {"?": "help", "exit": "quit"}
+
 
 class Command(NamedTuple):
     word: str
@@ -64,7 +66,7 @@ def commands_for(view: View) -> list[Command]:
 
 
 def command_in(line: str, view: View, whole_word: bool) -> tuple[Command, str] | None:
-    word, _space, rest = ("help" if line == "?" else line).partition(" ")
+    word, _space, rest = _SYNONYMS.get(line.lower(), line).partition(" ")
     commands = {command.word: command for command in commands_for(view)}
     choices = [Choice(each.word, each.label, exact=whole_word) for each in commands.values()]
     found = matching(word, choices)

@@ -81,8 +81,6 @@ class Console:
         return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
 
     async def _more(self) -> bytes:
-        if sys.stdin is None:
-            return b""
         loop, readable = asyncio.get_running_loop(), asyncio.Event()
         try:
             loop.add_reader(0, readable.set)

@@ -59,7 +59,9 @@ class Questions:
                     raise Cancelled
                 return found[0].value
             elif found:
-                names = listed((choice.label for choice in found), "or")
+                # With their numbers, or a reply of "1" might be meant for the first of these.
+                numbers = {choice.value: f" ({n})" for n, choice in enumerate(choices, 1)}
+                names = listed((each.label + numbers.get(each.value, "") for each in found), "or")
                 self.console.say(_("Do you mean {names}?", names=names))
                 line = ""
                 continue
