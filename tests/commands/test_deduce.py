@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 NOTES = """players: Ann, Bob, Cy
 me: Ann
@@ -42,3 +43,12 @@ def test_a_slip_of_the_pen_exits_with_2():
     done = deduce(NOTES + "Bob has longue")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.endswith("line 5: There is no card 'longue'. Did you mean 'lounge'?\n")
+
+
+def test_the_examples_in_the_help_and_the_manual_work():
+    in_help = deduce("", "--help").stdout.partition("players:")[2].partition("Options:")[0]
+    assert deduce("players:" + in_help).returncode == 0
+    manual = Path(__file__).parents[2] / "docs/notebook.md"
+    _, notes, _, session, _, as_json, *_ = manual.read_text(encoding="utf-8").split("```")
+    assert deduce(notes, "--why", "library").stdout == session.partition("--why library\n")[2]
+    assert deduce(as_json.removeprefix("json")).returncode == 0

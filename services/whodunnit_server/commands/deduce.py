@@ -36,7 +36,7 @@ def deduce(file: BinaryIO, card: str | None, as_json: bool) -> None:
       hand: Plum, Green, rope, hall, study
       Ann: White, spanner, lounge - Cy lounge    # Bob passed, Cy showed it
       Bob: Plum, revolver, kitchen - Dee         # Dee showed Bob something
-      Cy: Green, knife, library - nobody
+      Cy: White, knife, library - nobody
       Dee accuses White, revolver, library       # wrongly
       Bob has candlestick
     """
