@@ -16,3 +16,9 @@ def _fresh_machine(tmp_path, monkeypatch):
 async def client(cluster):
     async with AsyncClient(cluster.address) as client:
         yield client
+
+
+@pytest.fixture(autouse=True)
+def _fewer_frames(monkeypatch):
+    """Drawing is most of what these tests cost."""
+    monkeypatch.setattr("textual.screen.UPDATE_PERIOD", 0.15)

@@ -6,6 +6,7 @@ from tests.support.terminal import idling, seated, with_friend
 from whodunnit.views import seat_of
 from whodunnit.views.cluedo import CARDS, SUSPECTS, cards_of, hand_of, pawn_of
 from whodunnit_client.texts import name
+from whodunnit_client.tui.games.cluedo.pencil import Pencil
 from whodunnit_client.tui.screens.play import PlayScreen
 
 
@@ -109,3 +110,10 @@ async def test_a_hint_points_at_its_answer_and_leaves_the_last_key_to_the_player
         hint, option = await play.table.hint(), play.asker.menu.current
         assert (option.value, option.label) == (hint.action, name(hint.room))
         assert play.asked.topic == "move"
+
+
+@pytest.mark.parametrize("stored", [b"", b"\xff", b"[]", b'{"format_version": 1, "marks": 3}'])
+def test_a_damaged_file_of_marks_does_not_stop_the_game(tmp_path, stored):
+    (path := tmp_path / "seat.marks").write_bytes(stored)
+    Pencil(path).set("rope", 2, "?")
+    assert Pencil(path).mark("rope", 2) == "?"
