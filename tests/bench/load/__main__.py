@@ -2,6 +2,7 @@
 
 import json
 import resource
+import signal
 import sys
 from pathlib import Path
 from time import monotonic
@@ -35,6 +36,7 @@ def main(phases, pace, out, svg, strict):
     """Runs the phases that are named, or all but memory."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     out.unlink(missing_ok=True)
     results = {}
     for name in phases or [name for name in PHASES if name != "memory"]:

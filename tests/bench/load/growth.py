@@ -70,6 +70,7 @@ def idle(_pace):
             "games": games,
             "watchers": WATCHERS,
             "cores": cores,
+            "resident_bytes": {name: resident_bytes(pid) for name, pid in side.pids.items()},
             "bytes_per_watcher": (watching - before) / WATCHERS,
             "bytes_per_stream": (watching - connected) / WATCHERS,
         }
@@ -118,13 +119,19 @@ def memory(pace):
     """Each minute's resident bytes. Finished games expire soon, or Redis would rightly grow."""
     with sides.ours(game_ttl_seconds=60) as side, side.generator() as load:
         load.order("open", tables=TABLES, spread=GAME_ACTIONS)
-        minutes = []
+        minutes, played = [], 0
         for _ in range(10):
-            actions = load.play(60 * pace, 600)["actions"]
+            actions = load.play(60 * pace)["actions"]
+            played += actions
             minutes.append({name: resident_bytes(pid) for name, pid in side.pids.items()})
             print(f"{actions} actions:", {k: v >> 20 for k, v in minutes[-1].items()}, flush=True)
         totals = [sum(minute.values()) for minute in minutes]
-        return {"minutes": minutes, "settled_bytes": totals[2], "end_bytes": totals[-1]}
+        return {
+            "actions": played,
+            "minutes": minutes,
+            "settled_bytes": totals[2],
+            "end_bytes": totals[-1],
+        }
 
 
 def start(_pace):

@@ -123,10 +123,17 @@ def ours(**settings):
         port = cluster.replicas["orchestrator"][0].ports["port"]
         yield Side(port, pids | {"redis": redis.process.pid}, command, redis.url)
         for replica in cluster.all_replicas():
-            with replica.log.path.open() as log:
-                trouble = next((line for line in log if '"level":"info"' not in line), None)
-            if trouble or not replica.alive:
-                raise BenchError(f"The {replica.service} had trouble: {trouble or 'it died.'}")
+            _check(replica)
+
+
+def _check(replica):
+    if not replica.alive:
+        raise BenchError(f"The {replica.service} died.")
+    # The bots play no part, and warn if they are up before the orchestrator.
+    if replica.service != "bots":
+        with replica.log.path.open() as log:
+            if trouble := next((line for line in log if '"level":"info"' not in line), None):
+                raise BenchError(f"The {replica.service} had trouble: {trouble}")
 
 
 @contextmanager
