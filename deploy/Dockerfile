@@ -10,6 +10,9 @@ RUN sh install.sh /opt/whodunnit
 
 FROM python:3.11-slim-bookworm
 COPY --from=build /opt/whodunnit /opt/whodunnit
+# The base image has no bytecode for the standard library, and a pod cannot write any. Running the
+# command once stores what each start and health check would otherwise compile again.
+RUN /opt/whodunnit/bin/whodunnit status --help
 ENV PATH=/opt/whodunnit/bin:$PATH \
     PYTHONDONTWRITEBYTECODE=1 \
     WHODUNNIT_HOST=0.0.0.0 \

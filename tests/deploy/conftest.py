@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -14,14 +15,14 @@ PREFIX = "/opt/whodunnit"
 
 @pytest.fixture(scope="session")
 def image(tmp_path_factory):
-    """The folder that the image's first stage makes, built by the Dockerfile's own steps."""
+    """The image's installation, built by the Dockerfile's own steps."""
     folder = tmp_path_factory.mktemp("image")
     source, prefix = folder / "src", folder / "opt"
     source.mkdir()
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     allowed = (ROOT / ".dockerignore").read_text().split()
-    for keyword, words in dockerfile()[0]:
-        if keyword == "COPY":
+    for keyword, words in chain(*dockerfile()):
+        if keyword == "COPY" and not words[0].startswith("--from"):
             for name in words[:-1]:
                 assert f"!{name}" in allowed
                 copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy

@@ -60,6 +60,21 @@ def test_the_chart_lints_and_gives_each_service_all_it_needs(values):
         assert {name for name in env_of(deployment) if name.startswith(PREFIX)} <= KNOWN
 
 
+def test_both_bundled_stores_have_the_durable_settings():
+    pod = render()["StatefulSet"]["whodunnit-redis"]["spec"]["template"]["spec"]
+    (redis,) = pod["containers"]
+    compose = yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())["services"]["redis"]
+    for command in (" ".join(redis["command"] + redis["args"]), compose["command"]):
+        for setting in ("appendonly yes", "appendfsync always", "maxmemory-policy noeviction"):
+            assert f"--{setting}" in command
+
+
+def test_an_external_store_may_be_waited_for():
+    objects = render(*PRODUCTION, "--set", "env.WHODUNNIT_REDIS_WAIT_REPLICAS=1")
+    env = env_of(objects["Deployment"]["whodunnit-orchestrator"])
+    assert env["WHODUNNIT_REDIS_WAIT_REPLICAS"] == "1"
+
+
 def test_the_chart_deploys_this_version():
     assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] == __version__
 
@@ -107,6 +122,7 @@ def test_values_reach_the_services_as_they_were_written(tmp_path):
         ("services.dealer.minReplicas=99", "above its maxReplicas"),
         ("env.WHODUNNIT_HEALTH_PORT=1", "WHODUNNIT_HEALTH_PORT"),
         ("redis.appendfsync=no", "appendfsync"),
+        ("env.WHODUNNIT_REDIS_WAIT_REPLICAS=1", "has no replica"),
         ("ingress.web.host=play.example.com", "trustedProxies"),
     ],
 )

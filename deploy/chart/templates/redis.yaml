@@ -1,4 +1,7 @@
 {{- if not .Values.redis.external.secret }}
+{{- if .Values.env.WHODUNNIT_REDIS_WAIT_REPLICAS | int }}
+{{- fail "The bundled Redis has no replica, so no move would be confirmed. Leave out WHODUNNIT_REDIS_WAIT_REPLICAS, or set redis.external.secret." }}
+{{- end }}
 {{- $it := list . "redis" }}
 {{- $name := include "whodunnit.name" $it }}
 {{- if not .Values.redis.passwordSecret }}
