@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextvars import Context
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from whodunnit import views
 from whodunnit.play.v1.errors_pb2 import Reason
@@ -24,12 +23,12 @@ PRESENCE_DELAY_SECONDS = 0.5
 """A client that reconnects within this time is never shown as away."""
 
 
-def encode(**fields: Any) -> bytes:
-    """Serialise the fields of an Update as a WatchResponse, which is a PlayResponse too.
+def encode(update: Update) -> bytes:
+    """Serialise an update as a WatchResponse, which is a PlayResponse too.
 
     Protobuf merges messages that are joined end to end, so a stream can send several as one.
     """
-    return WatchResponse(update=Update(**fields)).SerializeToString()
+    return WatchResponse(update=update).SerializeToString()
 
 
 class Page:
@@ -44,8 +43,11 @@ class Page:
     def seen_by(self, seat: int) -> bytes:
         viewer = seat if seat in self._insiders else views.ONLOOKER
         if viewer not in self._encoded:
-            events = [views.seen_by(entry, viewer) for entry in self._entries]
-            self._encoded[viewer] = encode(events=events, stamp=self.end.stamp)
+            response = WatchResponse()
+            update = response.update
+            update.stamp = self.end.stamp
+            update.events.extend([views.seen_by(entry, viewer) for entry in self._entries])
+            self._encoded[viewer] = response.SerializeToString()
         return self._encoded[viewer]
 
 

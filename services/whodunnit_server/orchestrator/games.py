@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 from whodunnit import views
 from whodunnit.play.v1.errors_pb2 import Reason
-from whodunnit.play.v1.table_pb2 import Event, View
+from whodunnit.play.v1.table_pb2 import Event, Phase, View
 from whodunnit.store.v1.store_pb2 import State
 from whodunnit_server.engine.services import Services
 from whodunnit_server.engine.text import quoted
@@ -49,6 +49,11 @@ class Games:
         if len(self._recent) > CACHED_GAMES:
             self._recent.popitem(last=False)
         return game
+
+    def let_go(self, game: CachedGame) -> None:
+        """Leave the cache to games that are still played."""
+        if game.state.view.phase == Phase.PHASE_OVER:
+            self._recent.pop(game.keys.id, None)
 
     async def fresh(self, typed_id: str) -> CachedGame:
         """Return a game that is up to date, on a caller's behalf."""

@@ -20,7 +20,7 @@ from whodunnit_server.store.news import News
 
 PAGE_LINES = 512
 
-_MORE = encode(more=True)
+_MORE = encode(pb.Update(more=True))
 
 
 class Streams:
@@ -93,6 +93,7 @@ class Streams:
             audience.see_off(watcher)
             if not audience.watchers:
                 self._audiences.pop(game.keys.id).close()
+                self._games.let_go(game)
 
     async def _events(self, audience: Audience, watcher: Watcher) -> bytes:
         """Move the watcher's cursor on, and return the events that it passed."""
@@ -135,7 +136,7 @@ class Streams:
             time_left_ms=shared.time_left_ms,
             heartbeat_ms=round(self._heartbeat * 1000),
         )
-        return encode(status=status)
+        return encode(pb.Update(status=status))
 
 
 def _stopping() -> Refusal:
