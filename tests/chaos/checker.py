@@ -30,6 +30,8 @@ class Deed(NamedTuple):
 async def check(ledger, log, stored_view):
     findings = [Finding("client complained", complaint) for complaint in ledger.complaints]
     findings += [*_check_requests(ledger, log), *_check_witnesses(ledger, log)]
+    if fork := next((n for n, entry in enumerate(log, 1) if entry.event.position != n), 0):
+        findings.append(Finding("log forked", f"Line {fork} was committed on an outdated state."))
     if any(entry.event.HasField("ended") for entry in log):
         findings += await _check_record(ledger, log, stored_view)
     else:

@@ -33,6 +33,7 @@ SPOILERS = [
     ("watcher misled", lambda ledger, _: setattr(ledger.witnesses[0], "seat", 2)),
     ("watcher misled", _swap),
     ("stuck", lambda _, table: table.entries.pop()),
+    ("log forked", lambda _, table: table.entries.insert(8, table.entries[7])),
     ("record flawed", _forge_a_roll),
     ("state differs", lambda _, table: setattr(table.view, "host", 2)),
     ("export differs", lambda ledger, _: ledger.exported.pop()),

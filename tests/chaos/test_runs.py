@@ -32,8 +32,10 @@ async def test_a_short_run_finds_nothing(tmp_path):
     assert figures["copies answered"] > figures["actions acknowledged"] > 10 * SHORT.games
 
 
-@pytest.mark.parametrize("safeguard", MUTANTS)
-async def test_a_build_without_a_safeguard_is_caught(tmp_path, monkeypatch, safeguard):
+@pytest.mark.parametrize(
+    ("safeguard", "symptom"), [("version check", "log forked"), ("request ids", "applied twice")]
+)
+async def test_a_build_without_a_safeguard_is_caught(tmp_path, monkeypatch, safeguard, symptom):
     copy = tmp_path / "mutant/whodunnit_server"
     shutil.copytree(Path(whodunnit_server.__file__).parent, copy)
     for name, sound, broken in MUTANTS[safeguard]:
@@ -43,5 +45,6 @@ async def test_a_build_without_a_safeguard_is_caught(tmp_path, monkeypatch, safe
     monkeypatch.setenv("PYTHONPATH", str(copy.parent))
 
     # The duplicates alone are enough, and a broken game may never end.
-    findings, _ = await run(replace(SHORT, faults=0, redis_faults=0, patience=10), tmp_path)
-    assert "applied twice" in {finding.kind for finding in findings}
+    plan = replace(SHORT, games=4, faults=0, redis_faults=0, patience=10)
+    findings, _ = await run(plan, tmp_path)
+    assert symptom in {finding.kind for finding in findings}
