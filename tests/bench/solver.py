@@ -102,15 +102,21 @@ def decisions():
     return report("master's decisions, 2 to 6 players", times)
 
 
+def peak_megabytes():
+    """With all cards open. This runs first, before the benchmark fills memory with its games."""
+    for players in range(2, 7):
+        deduce(Case(simulate(Random(0), players, 0, me=0)))
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+
+
 def main():
+    megabytes = peak_megabytes()
     print(f"{'CPU time in ms':44} {'cases':>6} {'median':>9} {'worst':>9}")
     positions = six_player_games()
     short, long, _ = histories()
     hardest()
     refusal()
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
     targets = [
         ("median position, ms", median(positions), 10),
         ("worst position, ms", max(positions), 100),

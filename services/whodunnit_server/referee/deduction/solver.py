@@ -28,7 +28,10 @@ class Solution:
 
     def counts(self) -> Numbers:
         """The number of deals for each holder (row) and card (column)."""
-        return np.array([deals @ members(masks, self.cards) for masks, deals in self.hands])
+        # Unlike @, einsum does not widen the whole table of members first, which can take 50 MB.
+        return np.array(
+            [np.einsum("h,hc", deals, members(masks, self.cards)) for masks, deals in self.hands]
+        )
 
 
 def members(masks: Masks, cards: int) -> Numbers:
