@@ -12,6 +12,7 @@ from whodunnit.play.v1.play_pb2 import Status, Update, WatchResponse
 from whodunnit.play.v1.record_pb2 import Entry
 from whodunnit_server.orchestrator.access import Viewer
 from whodunnit_server.orchestrator.cached_game import CachedGame
+from whodunnit_server.orchestrator.pulse import Pulse
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.store.games import GameStore, Version
 from whodunnit_server.store.news import News
@@ -95,14 +96,13 @@ class Audience:
         """The latest changes, each under the version that it follows."""
         self._store = store
         self._news = news
-        self._heartbeat = heartbeat
         self._announced = 0
         self._look_again = False
         self._beat_due = False
         self._retrying = False
         self._nudge = asyncio.Event()
         self._later = partial(asyncio.get_running_loop().call_later, context=Context())
-        self._next_beat = self._later(heartbeat, self._beat)
+        self._pulse = Pulse(heartbeat, self._beat)
         # An empty context, or its logs would carry the id of the first watcher's request.
         self._keeper = asyncio.create_task(self._keep(), context=Context())
         game.on_change = self._changed
@@ -125,13 +125,14 @@ class Audience:
         self._news.unfollow(self.game.keys.channel)
         self.game.on_change = None
         self._keeper.cancel()
-        self._next_beat.cancel()
+        self._pulse.stop()
 
     def _has(self, viewer: Viewer) -> bool:
         return any(watcher.viewer == viewer for watcher in self.watchers)
 
     def _changed(self, left: Version, entries: Sequence[Entry]) -> None:
         if entries:
+            self._pulse.stir()
             self.pages[left] = Page(entries, self.game.version)
             if len(self.pages) > RECENT_PAGES:
                 del self.pages[next(iter(self.pages))]
@@ -164,8 +165,6 @@ class Audience:
         while await self._nudge.wait():
             self._nudge.clear()
             beat, self._beat_due = self._beat_due, False
-            if beat:
-                self._next_beat = self._later(self._heartbeat, self._beat)
             # Most news is the echo of this replica's own commit.
             if self._look_again or self._announced > self.game.version.position:
                 status = await self._catch_up(thorough=self._look_again)

@@ -118,7 +118,7 @@ def store(_pace):
 def memory(pace):
     """Each minute's resident bytes. Finished games expire soon, or Redis would rightly grow."""
     with sides.ours(game_ttl_seconds=60) as side, side.generator() as load:
-        load.order("open", tables=TABLES, spread=GAME_ACTIONS)
+        load.order("open", tables=TABLES, spread=0)
         minutes, played = [], 0
         for _ in range(10):
             actions = load.play(60 * pace)["actions"]

@@ -13,7 +13,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from statistics import quantiles
 from tempfile import TemporaryDirectory
-from time import monotonic
+from time import monotonic, sleep
 from typing import NamedTuple
 
 from tests.bench.load.meter import cpu_seconds
@@ -30,6 +30,8 @@ SEATS = 4
 ROUNDS = 15
 IN_FLIGHT = 100
 PATIENCE_SECONDS = 300
+SETTLE_SECONDS = 0.3
+"""The peer tells its players first, and saves afterwards."""
 BOARD = {
     "graph": {square: list(around) for square, around in MANSION.graph.items()},
     "starts": {pawn.suspect: pawn.square for pawn in SET_OUT.pawns},
@@ -85,7 +87,9 @@ class Generator:
     def sample(self, order, **details):
         before, start = self._side.cpu(), monotonic()
         reply = self.order(order, **details)
-        seconds, after = monotonic() - start, self._side.cpu()
+        seconds = monotonic() - start
+        sleep(SETTLE_SECONDS)
+        after = self._side.cpu()
         latencies = reply.get("latencies", [])
         cpu = {name: after[name] - before[name] for name in after}
         return Sample(reply.get("actions", len(latencies)), seconds, cpu, latencies)
