@@ -15,8 +15,8 @@ from whodunnit import __version__
 from whodunnit_client import Client, options_for
 from whodunnit_client.cli.group import LazyGroup
 from whodunnit_client.cli.overview import COMMANDS
-from whodunnit_client.cli.seats import saved_seats
 from whodunnit_client.cli.tables import options_from
+from whodunnit_client.foyer.seats import saved_seats
 
 
 def call(*args, code=0):

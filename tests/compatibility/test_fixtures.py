@@ -8,7 +8,7 @@ from tests.compatibility.write import FIXTURES, counts_of, main
 from whodunnit import __version__
 from whodunnit.play.v1.table_pb2 import Phase, Player
 from whodunnit_client import options_for
-from whodunnit_client.cli.seats import saved_seats
+from whodunnit_client.foyer.seats import saved_seats
 from whodunnit_client.record_file import read_record
 from whodunnit_server.records.audit import audit
 from whodunnit_server.tabletop import start_game

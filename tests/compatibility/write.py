@@ -18,8 +18,8 @@ from tests.support.redis import RedisServer
 from whodunnit import __version__, views
 from whodunnit.play.v1 import play_pb2 as pb
 from whodunnit_client import options_for
-from whodunnit_client.cli.seats import SavedSeat
-from whodunnit_client.cli.server import Server
+from whodunnit_client.foyer.seats import SavedSeat
+from whodunnit_client.foyer.server import Server
 from whodunnit_client.record_file import write_record
 from whodunnit_server.games import GAMES
 from whodunnit_server.notebook_file import read_notes

@@ -10,8 +10,8 @@ from textual.keys import _character_to_key
 
 from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit_client import answer, legal_actions, menu, options_for
-from whodunnit_client.cli.seats import SavedSeat
-from whodunnit_client.cli.server import Server
+from whodunnit_client.foyer.seats import SavedSeat
+from whodunnit_client.foyer.server import Server
 from whodunnit_client.tui import sitting
 from whodunnit_client.tui.app import Whodunnit
 from whodunnit_client.tui.screens.play import PlayScreen

@@ -10,29 +10,16 @@ from urllib.parse import urlencode
 import click
 from google.protobuf.json_format import MessageToDict
 
-from whodunnit.play.v1.play_pb2 import CreateGameRequest, GetCatalogueRequest, Ticket
-from whodunnit.play.v1.play_pb2_grpc import PlayServiceStub
+from whodunnit.play.v1.play_pb2 import CreateGameRequest
 from whodunnit_client import AsyncClient
 from whodunnit_client.cli import tables
-from whodunnit_client.cli.main import ClusterFactory
-from whodunnit_client.cli.server import Server
-from whodunnit_client.texts import harmless, language, translator
+from whodunnit_client.foyer.cluster import ClusterFactory
+from whodunnit_client.foyer.invitations import site_of
+from whodunnit_client.foyer.server import Server
+from whodunnit_client.foyer.tables import kind_of
+from whodunnit_client.texts import language, translator
 
 _ = translator("cli")
-
-
-async def site_of(client: AsyncClient) -> str:
-    """Return where browsers reach the server, or "" if it does not say."""
-    catalogue = await client.call(
-        lambda channel: PlayServiceStub(channel).GetCatalogue, GetCatalogueRequest()
-    )
-    url: str = catalogue.web_url
-    return harmless(url.rstrip("/")) if url.startswith(("http://", "https://")) else ""
-
-
-def table_link(site: str, ticket: Ticket) -> str:
-    query = f"?{urlencode({'invitation': ticket.invitation})}" if ticket.invitation else ""
-    return f"{site}/#/game/{ticket.game_id}{query}"
 
 
 def play_in_browser(server: Server, game: str, request: CreateGameRequest) -> None:
@@ -51,7 +38,7 @@ def play_in_browser(server: Server, game: str, request: CreateGameRequest) -> No
 
 def _open(server: Server, game: str, request: CreateGameRequest, site: str = "") -> None:
     async def prepare(client: AsyncClient) -> str:
-        kind = await tables.kind_of(client, game)
+        kind = await kind_of(client, game)
         tables.check_room(kind, request.options, len(request.bots))
         request.host.pawn = tables.pawn_named(request.host.pawn, kind)
         return site or await site_of(client)

@@ -3,21 +3,16 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from importlib import import_module
 
 import click
 
 from whodunnit.play.v1.play_pb2 import Ticket
-from whodunnit.play.v1.table_pb2 import Phase, View
-from whodunnit_client import AsyncClient, Refused
+from whodunnit.play.v1.table_pb2 import View
+from whodunnit_client import AsyncClient
 from whodunnit_client.cli.plain.session import Session
-from whodunnit_client.cli.seats import SavedSeat
-from whodunnit_client.cli.server import Server
-from whodunnit_client.texts import translator
-
-_ = translator("cli")
+from whodunnit_client.foyer.seats import SavedSeat, seated, settle
+from whodunnit_client.foyer.server import Server
 
 plain_option = click.option(
     "--plain", is_flag=True, envvar="WHODUNNIT_PLAIN", help="Line by line, as in any pipe."
@@ -59,32 +54,6 @@ async def sit(client: AsyncClient, saved: SavedSeat, *, plain: bool) -> None:
     else:
         with seated(saved, click.echo):
             settle(saved, await _line_by_line(client, saved.ticket))
-
-
-@contextmanager
-def seated(saved: SavedSeat, say: Callable[[str], None]) -> Iterator[None]:
-    """Occupy a saved seat, and say how to come back to it if the game is not over."""
-    try:
-        with saved.occupied():
-            yield
-    except Refused as refusal:
-        if refusal.reason == "BAD_TOKEN":
-            saved.forget()
-            # The host freed the seat. The server's words, about tokens, are for programmers.
-            raise Refused(refusal.reason, "") from None
-        raise
-    finally:
-        if saved.state != "over" and saved.path.exists():
-            say(_("Your seat is kept. To come back: {command}", command=saved.way_back))
-
-
-def settle(saved: SavedSeat, last: View | None) -> None:
-    """Bring a saved seat up to date with its last view, which is None if it was given up."""
-    if last is None:
-        saved.forget()
-    elif last.phase == Phase.PHASE_OVER:
-        saved.state = "over"
-        saved.save()
 
 
 async def _line_by_line(client: AsyncClient, ticket: Ticket) -> View | None:

@@ -4,8 +4,6 @@ import io
 import os
 import sys
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
-from typing import Protocol
 
 import click
 
@@ -13,23 +11,7 @@ from whodunnit import __version__
 from whodunnit_client.cli.group import LazyGroup
 from whodunnit_client.cli.language import language_option
 from whodunnit_client.cli.overview import HELP_FLAGS, Lazy
-
-
-class Cluster(Protocol):
-    @property
-    def address(self) -> str: ...
-
-    @property
-    def http_address(self) -> str: ...
-
-
-class ClusterFactory(Protocol):
-    """Runs a private cluster on this machine. Commands find it as their context's `obj`."""
-
-    def __call__(
-        self, *, web: bool = False, host: str | None = None
-    ) -> AbstractContextManager[Cluster]:
-        """With a `host` it is for friends too: it listens there, on the usual port if it can."""
+from whodunnit_client.foyer.cluster import ClusterFactory
 
 
 def run(commands: Mapping[str, Lazy], private_cluster: ClusterFactory) -> None:

@@ -12,13 +12,13 @@ from whodunnit.play.v1.table_pb2 import Options, View
 from whodunnit.views.games import GAMES
 from whodunnit_client import AsyncClient, Refused, options_for
 from whodunnit_client.cli.names import matching, thing
+from whodunnit_client.foyer.tables import kind_of
 from whodunnit_client.texts import harmless, listed, name, pawn, translator
 
 _ = translator("cli")
 F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_BOARD_BYTES = 16_000
-BOT_PAUSE_MS = 700
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -138,13 +138,6 @@ def _decoded(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return data.decode("cp1252", "replace")
-
-
-async def kind_of(client: AsyncClient, game: str) -> GameKind:
-    for kind in await client.catalogue():
-        if kind.id == game:
-            return kind
-    raise click.ClickException(_("This server does not offer {game}.", game=name(game)))
 
 
 def pawn_named(typed: str, kind: GameKind) -> str:

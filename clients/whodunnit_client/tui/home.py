@@ -12,9 +12,9 @@ from whodunnit.play.v1.play_pb2 import Listing, Ticket
 from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit.views import game_of
 from whodunnit_client import AsyncClient, Refused, WhodunnitError, options_for
-from whodunnit_client.cli.seats import SavedSeat, saved_seats
-from whodunnit_client.cli.server import PRIVATE, Server
-from whodunnit_client.cli.tables import kind_of
+from whodunnit_client.foyer.seats import SavedSeat, saved_seats
+from whodunnit_client.foyer.server import PRIVATE, Server
+from whodunnit_client.foyer.tables import kind_of
 from whodunnit_client.texts import explain, harmless, name, translator
 from whodunnit_client.tui import settings, sitting
 from whodunnit_client.tui.app import Whodunnit

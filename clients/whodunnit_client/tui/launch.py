@@ -6,9 +6,9 @@ from whodunnit.play.v1.record_pb2 import Record
 from whodunnit.play.v1.table_pb2 import View
 from whodunnit.views import game_of
 from whodunnit_client import AsyncClient
-from whodunnit_client.cli.main import ClusterFactory
-from whodunnit_client.cli.seats import SavedSeat
-from whodunnit_client.cli.server import Server
+from whodunnit_client.foyer.cluster import ClusterFactory
+from whodunnit_client.foyer.seats import SavedSeat
+from whodunnit_client.foyer.server import Server
 from whodunnit_client.tui import sitting
 from whodunnit_client.tui.app import Whodunnit
 from whodunnit_client.tui.games import GAMES

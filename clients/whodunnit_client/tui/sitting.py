@@ -7,12 +7,10 @@ from whodunnit.play.v1.play_pb2 import Ticket
 from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit.views import game_of
 from whodunnit_client import AsyncClient, AsyncTable, WhodunnitError
-from whodunnit_client.cli.browser import site_of
-from whodunnit_client.cli.interface import seated, settle
-from whodunnit_client.cli.invitations import invitation
-from whodunnit_client.cli.seats import SavedSeat
-from whodunnit_client.cli.server import PRIVATE, Server
-from whodunnit_client.cli.tables import kind_of
+from whodunnit_client.foyer.invitations import invitation, site_of
+from whodunnit_client.foyer.seats import SavedSeat, seated, settle
+from whodunnit_client.foyer.server import PRIVATE, Server
+from whodunnit_client.foyer.tables import kind_of
 from whodunnit_client.texts import outcome, translator
 from whodunnit_client.tui.app import Whodunnit
 from whodunnit_client.tui.games import GAMES

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import click
 
-from whodunnit_client.cli.main import Cluster
+from whodunnit_client.foyer.cluster import Cluster
 
 
 @contextmanager

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 import grpc
 
-from whodunnit_client.cli.server import Server, server_options
+from whodunnit_client.cli.server import server_options
+from whodunnit_client.foyer.server import Server
 from whodunnit_client.sdk.route import Route, routes
 from whodunnit_client.texts import harmless
 from whodunnit_server.runtime.probe import ask, explain

@@ -9,8 +9,9 @@ from whodunnit.play.v1.record_pb2 import Record
 from whodunnit_client import AsyncClient
 from whodunnit_client.cli import tables
 from whodunnit_client.cli.own_seat import held_seats, the_one
-from whodunnit_client.cli.seats import invitation_to, server_of
-from whodunnit_client.cli.server import Server, server_options
+from whodunnit_client.cli.server import server_options
+from whodunnit_client.foyer.seats import invitation_to, server_of
+from whodunnit_client.foyer.server import Server
 from whodunnit_client.record_file import record_text, write_record
 from whodunnit_client.texts import translator
 

@@ -12,8 +12,10 @@ from whodunnit_client.cli.names import Choice
 from whodunnit_client.cli.own_seat import Held, held_seats, the_one, which_seat
 from whodunnit_client.cli.plain.console import Console
 from whodunnit_client.cli.plain.questions import Questions
-from whodunnit_client.cli.seats import SavedSeat, server_of
-from whodunnit_client.cli.server import Server, server_options
+from whodunnit_client.cli.server import server_options
+from whodunnit_client.foyer.seats import SavedSeat, server_of
+from whodunnit_client.foyer.server import Server
+from whodunnit_client.foyer.tables import kind_of
 from whodunnit_client.texts import translator
 
 _ = translator("cli")
@@ -47,7 +49,7 @@ def join(
     async def take_new_seat(client: AsyncClient, held: list[Held]) -> SavedSeat:
         code = invitation or next((each.saved.invitation for each in held), "")
         game = game_of(await client.view(Ticket(game_id=game_id, invitation=code)))
-        wanted = tables.pawn_named(pawn, await tables.kind_of(client, game))
+        wanted = tables.pawn_named(pawn, await kind_of(client, game))
         try:
             ticket = await client.join(game_id, name=name, pawn=wanted, invitation=code)
         except Refused as refusal:

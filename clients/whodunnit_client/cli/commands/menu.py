@@ -5,7 +5,8 @@ import asyncio
 import click
 
 from whodunnit_client.cli.interface import full_screen, plain_option
-from whodunnit_client.cli.server import Server, server_options
+from whodunnit_client.cli.server import server_options
+from whodunnit_client.foyer.server import Server
 
 
 @click.command()

@@ -7,11 +7,12 @@ import click
 
 from whodunnit_client import AsyncClient
 from whodunnit_client.cli import tables
-from whodunnit_client.cli.browser import site_of
 from whodunnit_client.cli.interface import on_terminal, plain_option, sit
-from whodunnit_client.cli.invitations import invitation, join_line
-from whodunnit_client.cli.seats import SavedSeat
-from whodunnit_client.cli.server import Server, server_options
+from whodunnit_client.cli.server import server_options
+from whodunnit_client.foyer.invitations import invitation, join_line, site_of
+from whodunnit_client.foyer.seats import SavedSeat
+from whodunnit_client.foyer.server import Server
+from whodunnit_client.foyer.tables import BOT_PAUSE_MS
 from whodunnit_client.texts import translator
 
 _ = translator("cli")
@@ -54,7 +55,7 @@ def new(
 
     You host from seat 1. On a terminal you sit down at once; elsewhere the command returns.
     """
-    options = tables.options_from(game, bot_pause_ms=tables.BOT_PAUSE_MS, **rules)
+    options = tables.options_from(game, bot_pause_ms=BOT_PAUSE_MS, **rules)
 
     async def work(client: AsyncClient) -> None:
         ticket = await tables.host(

@@ -21,8 +21,10 @@ from whodunnit_client.cli.interface import (
 from whodunnit_client.cli.plain.console import Console
 from whodunnit_client.cli.plain.questions import Questions
 from whodunnit_client.cli.plain.session import Session
-from whodunnit_client.cli.seats import SavedSeat, saved_seats
-from whodunnit_client.cli.server import PRIVATE, Server, server_options
+from whodunnit_client.cli.server import server_options
+from whodunnit_client.foyer.seats import SavedSeat, saved_seats
+from whodunnit_client.foyer.server import PRIVATE, Server
+from whodunnit_client.foyer.tables import BOT_PAUSE_MS
 from whodunnit_client.record_file import write_record
 from whodunnit_client.texts import translator
 
@@ -77,9 +79,7 @@ def play(
         raise click.UsageError(_("--web does not go with --auto, --resume, --record or --plain."))
     if web:
         request = CreateGameRequest(
-            options=tables.options_from(
-                game, bot_pause_ms=tables.BOT_PAUSE_MS, private=True, **rules
-            ),
+            options=tables.options_from(game, bot_pause_ms=BOT_PAUSE_MS, private=True, **rules),
             host=Player(name=name, pawn=pawn),
             bots=[each or level for each in bots],
             seed=seed,
@@ -88,7 +88,7 @@ def play(
         return
     server = server if server.address else Server(PRIVATE)
     # Lines stay on the screen, so only a full screen needs bots that take their time.
-    pause = tables.BOT_PAUSE_MS if full_screen(plain) and not auto else 0
+    pause = BOT_PAUSE_MS if full_screen(plain) and not auto else 0
     options = tables.options_from(game, bot_pause_ms=pause, **rules)
 
     async def begin(client: AsyncClient, bot: str = "") -> Ticket:

@@ -9,7 +9,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -18,7 +18,9 @@ import click
 from platformdirs import user_data_path
 
 from whodunnit.play.v1.play_pb2 import Ticket
-from whodunnit_client.cli.server import Server
+from whodunnit.play.v1.table_pb2 import Phase, View
+from whodunnit_client import Refused
+from whodunnit_client.foyer.server import Server
 from whodunnit_client.texts import translator
 
 _ = translator("cli")
@@ -151,3 +153,29 @@ def server_of(game_id: str, given: Server) -> Server:
     """Return the server that the command names, or else the one where a seat was saved."""
     seats = [] if given.address else saved_seats(game_id)
     return seats[0].server if seats else given
+
+
+@contextmanager
+def seated(saved: SavedSeat, say: Callable[[str], None]) -> Iterator[None]:
+    """Occupy a saved seat, and say how to come back to it if the game is not over."""
+    try:
+        with saved.occupied():
+            yield
+    except Refused as refusal:
+        if refusal.reason == "BAD_TOKEN":
+            saved.forget()
+            # The host freed the seat. The server's words, about tokens, are for programmers.
+            raise Refused(refusal.reason, "") from None
+        raise
+    finally:
+        if saved.state != "over" and saved.path.exists():
+            say(_("Your seat is kept. To come back: {command}", command=saved.way_back))
+
+
+def settle(saved: SavedSeat, last: View | None) -> None:
+    """Bring a saved seat up to date with its last view, which is None if it was given up."""
+    if last is None:
+        saved.forget()
+    elif last.phase == Phase.PHASE_OVER:
+        saved.state = "over"
+        saved.save()
