@@ -6,7 +6,7 @@ import struct
 from google.protobuf.json_format import ParseDict
 
 from whodunnit.play.v1.table_pb2 import Event
-from whodunnit.views import seen_by
+from whodunnit.views import ONLOOKER, seen_by
 
 
 def answers(visitor):
@@ -28,8 +28,11 @@ def check_traffic(visitor, record, other_tokens):
         if rpc == "Watch":
             for fields in message.get("update", {}).get("events", []):
                 event = ParseDict(fields, Event())
-                assert event == seen_by(record.entries[event.position - 1], seat)
-                told.add(event.position)
+                entry = record.entries[event.position - 1]
+                if event == seen_by(entry, seat):
+                    told.add(event.position)
+                else:  # A guest watches until his seat is confirmed.
+                    assert event == seen_by(entry, ONLOOKER)
                 before_the_end += [fields] * (event.position <= last)
         elif rpc != "ExportGame":
             before_the_end.append(message)
