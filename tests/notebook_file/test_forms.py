@@ -82,6 +82,35 @@ def test_players_may_go_by_their_pawns_and_an_even_deal_needs_no_sizes():
 
 
 @pytest.mark.parametrize(
+    ("line", "players"),
+    [
+        ("Miss Scarlet Col Mustard de Wit", {"Miss Scarlet": 0, "Col Mustard": 0, "de Wit": 0}),
+        ("Mr. Green 10 Prof. Plum (8)", {"Mr. Green": 10, "Prof. Plum": 8}),
+        ("Ann, Bob and Cy", {"Ann": 0, "Bob": 0, "Cy": 0}),
+        ("Ann 6, Bob 6, and Cy 6", {"Ann": 6, "Bob": 6, "Cy": 6}),
+        ("Ann and Bob", {"Ann": 0, "Bob": 0}),
+        ("Player 1, Player 2", {"Player 1": 0, "Player 2": 0}),
+        ("Player 1 9, Player 2 9", {"Player 1": 9, "Player 2": 9}),
+    ],
+)
+def test_the_players_are_told_apart_as_a_reader_would(line, players):
+    assert {each.name: each.hand_size for each in read(f"players: {line}").players} == players
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("1. Bob white rope hall Ann", "Bob white rope hall Ann"),
+        ("Turn 12: Bob white rope hall Ann", "Bob white rope hall Ann"),
+        ("I ask White with a knife in the hall, Bob showed me a knife", "me wit mes hal Bob mes"),
+        ("Bob accuses White, rope, hall wrongly", "Bob accuses white rope hall"),
+    ],
+)
+def test_a_turn_may_be_numbered_and_told_in_full(typed, meant):
+    assert read(HEAD + typed) == read(HEAD + meant)
+
+
+@pytest.mark.parametrize(
     ("card", "names"),
     {
         "scarlet": ["Miss Scarlett", "MISS_SCARLET", "Rosa Roodhart", "mevrouw Roodhart"],
@@ -120,6 +149,7 @@ def event(**fields):
         (HEAD + "\nBob white rope hall Ann study", "line 5: The card shown must be"),
         (HEAD + "Bob white rope hall Bob", "cannot show a card to himself"),
         (HEAD + "Bob white rope hall nobody rope", "but by nobody"),
+        (HEAD + "Bob has no rope", "cannot say what somebody lacks"),
         (HEAD + "Bob has the", "no card 'the'"),
         (HEAD + "hand: kitchen", "Ann holds 5 cards, but your hand lists 6"),
         (HEAD + "hand: plum", "plum twice"),

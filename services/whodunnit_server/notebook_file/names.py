@@ -32,9 +32,9 @@ _OTHER_NAMES = {
 _TITLES = (
     *("miss", "ms", "mrs", "mr", "mister", "colonel", "col", "reverend", "rev", "revd"),
     *("the reverend", "the rev", "reverend mr", "professor", "prof", "kolonel", "kol"),
-    *("mw", "mevr", "mevrouw", "juffrouw", "mejuffrouw", "mej", "dominee", "ds"),
+    *("mw", "mevr", "mevrouw", "juffrouw", "mejuffrouw", "mej", "dominee", "ds", "meneer", "dhr"),
 )
-_ARTICLES = ("the", "de", "het")
+_ARTICLES = ("the", "a", "de", "het", "een")
 
 
 def key_of(name: str) -> str:

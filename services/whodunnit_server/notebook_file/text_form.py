@@ -7,6 +7,7 @@ players can go by the names of their pawns.
 import re
 from collections.abc import Container, Mapping
 from functools import lru_cache
+from string import digits
 from typing import TypeVar
 
 from whodunnit.notebook.v1.notebook_pb2 import Accusation, Observation, Reveal, Suggestion
@@ -25,8 +26,14 @@ _VERBS = {
     **dict.fromkeys(["has", "have", "holds", "hold"], "has"),
     **dict.fromkeys(["suggests", "suggested", "suggest", "asks", "asked", "ask"], "suggests"),
 }
-_VERDICTS = {"right": True, "correct": True, "wrong": False}
-_FILLERS = {"with", "in", "and", "met", "en", "shows", "showed", "show", "acard"}
+_VERDICTS = {"right": True, "correct": True, "rightly": True, "wrong": False, "wrongly": False}
+_NEGATIONS = dict.fromkeys(["no", "not", "none", "neither", "geen"], True)
+_FILLERS = {
+    *("with", "in", "and", "met", "en", "acard"),
+    *("shows", "showed", "show", "showsme", "showedme"),
+}
+_TURN_NUMBER = re.compile(r"(?:turn\s*\d+\s*[.):]?|\d+[.)])\s+", re.IGNORECASE)
+_BETWEEN_PLAYERS = re.compile(r"[,;]|\s(?:and|en|&)\s")
 _BETWEEN_WORDS = re.compile(r"[\s,;:|/<>=+→]+|[-\u2013\u2014]")
 _PLAYER = re.compile(r"(.*?)(?:[\s(:=]+(\d{1,3})\)?)?")
 _LONGEST_NAME = 6
@@ -54,7 +61,7 @@ def read_text(text: str) -> Notes:
             if not notes.evidence.players:
                 _read_players(notes, line)
             elif not _read_heading(notes, _Words(line)):
-                for observation in _read_turn(notes, _Words(line)):
+                for observation in _read_turn(notes, _Words(_unnumbered(notes, line))):
                     notes.add(observation, place)
     return notes
 
@@ -111,18 +118,35 @@ def _read_players(notes: Notes, line: str) -> None:
     heading = re.match(r"players\b[\s:=]*", line, re.IGNORECASE)
     if not heading:
         raise NotesError("Begin with the players in turn order, like 'players: Ann, Bob, Cy'.")
-    rest = line[heading.end() :]
-    entries = (
-        re.split("[,;]", rest) if re.search("[,;]", rest) else re.split(r"\s+(?![\s\d(])", rest)
-    )
+    entries = _entries(line[heading.end() :])
     found = [match for entry in entries if (match := _PLAYER.fullmatch(entry.strip())) and match[1]]
-    notes.seat_players([match[1] for match in found])
+    # In "Player 1, Player 2" the numbers are no hand sizes.
+    numbered = len({match[1] for match in found}) == 1
+    notes.seat_players([match[0 if numbered else 1] for match in found])
     for player in notes.evidence.players:
         if _key(player.name) not in notes.seats or not _key(player.name):
             raise NotesError(f"{quoted(player.name)} is too like another name. Rename one.")
-    if sizes := [int(match[2]) for match in found if match[2]]:
+    if sizes := [int(match[2]) for match in found if match[2] and not numbered]:
         notes.deal(sizes)
     notes.evidence.me = notes.seats.get("me", 0)
+
+
+def _entries(players: str) -> list[str]:
+    """Split a list of players. Without commas, a name is one word, or a pawn's whole name."""
+    if re.search("[,;]", players):
+        return _BETWEEN_PLAYERS.split(players)
+    words, entries = re.split(r"\s+(?![\s\d(])", _BETWEEN_PLAYERS.sub(" ", players)), []
+    while words:
+        keys = {n: _key("".join(words[:n])).rstrip(digits) for n in range(1, _LONGEST_NAME)}
+        length = max((n for n, key in keys.items() if key in CARD_KEYS), default=1)
+        entries.append(" ".join(words[:length]))
+        del words[:length]
+    return entries
+
+
+def _unnumbered(notes: Notes, line: str) -> str:
+    number = _TURN_NUMBER.match(line)
+    return line[number.end() :] if number and _key(number[0]) not in notes.seats else line
 
 
 def _read_heading(notes: Notes, words: _Words) -> bool:
@@ -146,6 +170,8 @@ def _read_turn(notes: Notes, words: _Words) -> list[Observation]:
     seat = words.player(notes, _ENVELOPE, "Begin the line with a player.")
     verb = words.take(_VERBS)
     if verb == "has" or not seat:
+        if words.take(_NEGATIONS):
+            raise NotesError("A line cannot say what somebody lacks. Note the turn that showed it.")
         cards = words.cards()
         if not cards:
             raise NotesError("Name the card, as in 'Bob has rope'.")
