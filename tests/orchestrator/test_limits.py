@@ -1,5 +1,6 @@
 import asyncio
 from contextlib import AsyncExitStack
+from types import SimpleNamespace
 
 import grpc
 import pytest
@@ -8,8 +9,11 @@ from tests.support.api import Api, connect, onlooker, refused, seat
 from tests.support.cluster import Cluster
 from whodunnit.play.v1 import play_pb2 as pb
 from whodunnit.play.v1.table_pb2 import Options
-from whodunnit_server.orchestrator.limits import STREAMS_PER_SEAT, Allowance
+from whodunnit_server.orchestrator.games import Games
+from whodunnit_server.orchestrator.limits import STREAMS_PER_SEAT, Allowance, Limits
 from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime.settings import Settings
+from whodunnit_server.store.games import Version
 
 LIMITED = ("RESOURCE_EXHAUSTED", "LIMIT_REACHED")
 NEW_GAME = pb.CreateGameRequest(options=Options(cluedo={}))
@@ -102,6 +106,36 @@ async def test_reads_per_address(api):
     assert done >= 100
 
 
+@pytest.mark.parametrize(
+    ("rpc", "address"),
+    [(rpc, f"192.0.2.{n}") for n, rpc in enumerate(["Act", "AddBot", "LeaveGame"], 20)],
+)
+async def test_wrong_tokens_count_as_reads_and_a_seats_own_does_not(api, rpc, address):
+    host = await api.create()
+    request = getattr(pb, f"{rpc}Request")(game_id=host.game_id, token="1.wrong")
+    _, message = await exhaust(lambda: getattr(api, rpc)(request, **sent_for(address)), 1000)
+    assert "requests from your address" in message
+    own = pb.ActRequest(**seat(host), action={"say": {"text": "Hi"}})
+    assert (await api.Act(own, **sent_for(address))).position
+
+
+async def test_a_read_of_a_long_game_counts_for_more_but_is_never_out_of_reach():
+    async def reads_allowed(position):
+        games = Games(None, None, Limits(Settings(limit_reads_per_second=1)))
+        games.limits.reads = Allowance(20, 20, "reads", clock=lambda: 0)
+        games.limits.client = lambda: "one address"
+        game = SimpleNamespace(version=Version(position), refresh=lambda: asyncio.sleep(0))
+        games.get = lambda _: game
+        for done in range(100):
+            try:
+                await games.fresh("game")
+            except Refusal:
+                return done
+        return None
+
+    assert [await reads_allowed(position) for position in (999, 3000, 50_000)] == [20, 5, 1]
+
+
 async def test_chat_and_actions_per_seat(api):
     tickets = await api.table(2)
     for action, words in [({"say": {"text": "Hi"}}, "chat"), ({"reclaim": {}}, "actions")]:
@@ -124,6 +158,15 @@ async def test_onlookers_cannot_crowd_out_the_players(api):
         done, message = await exhaust(lambda: watch(other), 50)
     assert done == 2
     assert "streams from your address" in message
+
+
+async def test_an_onlookers_action_is_refused_on_his_stream(api):
+    host = await api.create()
+    watch = pb.PlayRequest(watch={"game_id": host.game_id})
+    stream = api.Play(iter([watch, pb.PlayRequest(act={"action": {"say": {"text": "Hi"}}})]))
+    answer = await anext(each async for response in stream for each in response.answers)
+    stream.cancel()
+    assert answer.reason == "BAD_TOKEN"
 
 
 async def test_a_message_that_is_too_large(api):

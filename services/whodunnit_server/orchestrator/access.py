@@ -65,9 +65,7 @@ def bot_at(state: State, number: int) -> str:
 def player(state: State, token: str) -> Viewer:
     """Find whose token this is."""
     if not token:
-        raise Refusal(
-            Reason.REASON_BAD_TOKEN, "This needs a seat token. CreateGame and JoinGame give one."
-        )
+        raise no_token()
     seat, given = int(token[0]) if token[0] in "123456789" else 0, token_hash(token)
     if token[1:2] != "b":
         if hmac.compare_digest(given, state.vault.token_hashes.get(seat, b"")):
@@ -78,6 +76,12 @@ def player(state: State, token: str) -> Viewer:
         Reason.REASON_BAD_TOKEN,
         "This token has no seat in this game: it is another game's, or its player left or was "
         "removed. Join again, or watch without a token.",
+    )
+
+
+def no_token() -> Refusal:
+    return Refusal(
+        Reason.REASON_BAD_TOKEN, "This needs a seat token. CreateGame and JoinGame give one."
     )
 
 

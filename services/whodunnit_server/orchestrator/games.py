@@ -19,6 +19,8 @@ from whodunnit_server.store.keys import is_game_id, keys_of
 
 CACHED_GAMES = 2048
 """How many games are kept in memory beyond those that somebody is watching."""
+EVENTS_PER_READ = 1000
+"""Most reads go through the whole log, so those of a long game count for more."""
 
 
 class Sight(NamedTuple):
@@ -60,6 +62,17 @@ class Games:
         self.limits.reads.spend(self.limits.client())
         game = self.get(typed_id)
         await game.refresh()
+        if extra := game.version.position // EVENTS_PER_READ:
+            self.limits.reads.spend(self.limits.client(), extra)
+        return game
+
+    def to_change(self, typed_id: str, token: str) -> CachedGame:
+        """Like `get`. A token that only Redis can judge costs its sender a read."""
+        game = self.get(typed_id)
+        try:
+            access.player(game.state, token)
+        except Refusal:
+            self.limits.reads.spend(self.limits.client())
         return game
 
     async def visit(

@@ -17,6 +17,8 @@ FORWARDED_FOR_KEY = "x-forwarded-for"
 REMEMBERED_CALLERS = 100_000
 BURST_SECONDS = 20
 STREAMS_PER_SEAT = 16
+MOST_AT_ONCE = 0.5
+"""No request costs more of an allowance than this, so waiting always helps."""
 
 
 class Allowance:
@@ -31,12 +33,13 @@ class Allowance:
         self._clock = clock
         self._paid_off: OrderedDict[Hashable, float] = OrderedDict()
 
-    def check(self, key: Hashable) -> float:
-        """Refuse if nothing is left. Otherwise return when one more would be paid off."""
+    def check(self, key: Hashable, times: int = 1) -> float:
+        """Refuse if nothing is left. Otherwise return when this much more would be paid off."""
         now = self._clock()
         if key is None or not self._count:
             return now
-        debt = max(self._paid_off.get(key, now) - now, 0) + self._seconds / self._count
+        share = min(times / self._count, MOST_AT_ONCE if times > 1 else 1)
+        debt = max(self._paid_off.get(key, now) - now, 0) + self._seconds * share
         if debt > self._seconds + 1e-6:
             raise Refusal(
                 Reason.REASON_LIMIT_REACHED,
@@ -45,9 +48,9 @@ class Allowance:
             )
         return now + debt
 
-    def spend(self, key: Hashable) -> None:
+    def spend(self, key: Hashable, times: int = 1) -> None:
         if key is not None and self._count:
-            self._paid_off[key] = self.check(key)
+            self._paid_off[key] = self.check(key, times)
             self._paid_off.move_to_end(key)
             if len(self._paid_off) > REMEMBERED_CALLERS:
                 self._paid_off.popitem(last=False)

@@ -66,7 +66,7 @@ class Play:
     async def add_bot(self, request: pb.AddBotRequest) -> pb.AddBotResponse:
         bot = Player(bot=request.bot, pawn=request.pawn)
         taken = await arrange(
-            self._games.get(request.game_id),
+            self._games.to_change(request.game_id, request.token),
             request.token,
             lambda seat: Command(seat=seat, join=bot),
             request.request_id,
@@ -75,12 +75,12 @@ class Play:
         return pb.AddBotResponse(seat=taken)
 
     async def leave_game(self, request: pb.LeaveGameRequest) -> pb.LeaveGameResponse:
-        await leave(self._games.get(request.game_id), request.token)
+        await leave(self._games.to_change(request.game_id, request.token), request.token)
         return pb.LeaveGameResponse()
 
     async def remove_player(self, request: pb.RemovePlayerRequest) -> pb.RemovePlayerResponse:
         await arrange(
-            self._games.get(request.game_id),
+            self._games.to_change(request.game_id, request.token),
             request.token,
             lambda seat: Command(seat=seat, vacate=request.seat),
             request.request_id,
@@ -88,7 +88,10 @@ class Play:
         return pb.RemovePlayerResponse()
 
     async def start_game(self, request: pb.StartGameRequest) -> pb.StartGameResponse:
-        game, start = self._games.get(request.game_id), Start(entropy=request.entropy)
+        game, start = (
+            self._games.to_change(request.game_id, request.token),
+            Start(entropy=request.entropy),
+        )
         await arrange(game, request.token, lambda seat: Command(seat=seat, start=start))
         return pb.StartGameResponse()
 
@@ -113,7 +116,7 @@ class Play:
         )
 
     async def act(self, request: pb.ActRequest) -> pb.ActResponse:
-        game = self._games.get(request.game_id)
+        game = self._games.to_change(request.game_id, request.token)
         return pb.ActResponse(position=await act(game, self._games.limits, request.token, request))
 
     def watch(self, request: pb.WatchRequest) -> AsyncGenerator[bytes]:

@@ -45,7 +45,7 @@ class Streams:
         watcher = Watcher(viewer, cursor, await status_of(game, self._games.store))
         limits, game_id = self._games.limits, game.keys.id
         places = limits.seat_streams if viewer.seat else limits.onlookers
-        acting = partial(act, game, limits, request.token)
+        acting = partial(act, game, limits, request.token) if viewer.seat else _only_looking
         with (
             limits.streams.take(limits.client()),
             places.take((game_id, viewer)),
@@ -137,6 +137,11 @@ class Streams:
             heartbeat_ms=round(self._heartbeat * 1000),
         )
         return encode(pb.Update(status=status))
+
+
+async def _only_looking(_: pb.ActRequest) -> int:
+    """An onlooker's actions do not queue with those of the players."""
+    raise access.no_token()
 
 
 def _stopping() -> Refusal:
