@@ -6,7 +6,7 @@ import pytest
 from tests.support.api import harmless_answer, onlooker, refused
 from tests.support.redis import wait_for
 from tests.support.stage import eventually, patiently, redis_down
-from tests.support.stored import stored_log
+from tests.support.stored import back_up, stored_log
 from tests.support.topologies import ask, follow
 from whodunnit import views
 from whodunnit.play.v1 import play_pb2 as pb
@@ -118,8 +118,7 @@ async def test_a_client_ahead_of_a_restored_backup_is_told_and_resynchronises(st
     tickets = await apis[0].table()
     keys = keys_of(tickets[1].game_id)
     await apis[0].act(tickets[2], {"say": {"text": "Kept"}})
-    backup = {key: ask(stage.redis, "DUMP", key) for key in (keys.head, keys.log, keys.receipts)}
-    restore = "for i, key in ipairs(KEYS) do redis.call('RESTORE', key, 0, ARGV[i], 'REPLACE') end"
+    restore = back_up(stage.redis, keys.id)
     async with (
         AsyncClient(stage.cluster.address) as client,
         client.open(tickets[1]) as table,
@@ -128,7 +127,7 @@ async def test_a_client_ahead_of_a_restored_backup_is_told_and_resynchronises(st
         news = table.news()
         await stream.reach(lost := await table.say("Lost"))
         await anext(news)
-        ask(stage.redis, "EVAL", restore, len(backup), *backup, *backup.values())
+        restore()
         # The same position, in another history.
         assert await apis[1].act(tickets[2], {"say": {"text": "New"}}) == lost
         with refused("OUT_OF_RANGE", "HISTORY_CHANGED"):

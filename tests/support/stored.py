@@ -15,6 +15,14 @@ def stored_view(server, game_id):
     return State.FromString(ask(server, "HGET", keys_of(game_id).head, "state") or b"").view
 
 
+def back_up(server, game_id):
+    """Return a function that puts the game back as it is now."""
+    keys = keys_of(game_id)
+    dumps = {key: ask(server, "DUMP", key) for key in (keys.head, keys.log, keys.receipts)}
+    restore = "for i, key in ipairs(KEYS) do redis.call('RESTORE', key, 0, ARGV[i], 'REPLACE') end"
+    return lambda: ask(server, "EVAL", restore, len(dumps), *dumps, *dumps.values())
+
+
 def replayed(entries):
     """The all-seeing view that a log adds up to."""
     return views.view_of([views.seen_by(entry, views.EVERYBODY) for entry in entries], 0)

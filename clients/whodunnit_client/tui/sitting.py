@@ -77,7 +77,8 @@ async def _attend(
         if await lobby.visit(app):
             return Next.GIVE_UP
     if table.view.turn.number:
-        return await PlayScreen(client, table, GAMES[game](await table.board(), notes)).visit(app)
+        chosen = await PlayScreen(client, table, GAMES[game](await table.board(), notes)).visit(app)
+        return await _attend(app, client, table, lines, notes) if chosen is Next.LOBBY else chosen
     if table.view.phase == Phase.PHASE_OVER:
         await Dialog(_("The game is over"), outcome(table.view.outcome, table.view)).visit(app)
     return Next.LEAVE

@@ -29,6 +29,7 @@ class Next(Enum):
     REMATCH = auto()
     ENDING = auto()
     GIVE_UP = auto()
+    LOBBY = auto()
 
 
 async def ending(app: App[Any], client: AsyncClient, table: AsyncTable, game: Game) -> Next | None:

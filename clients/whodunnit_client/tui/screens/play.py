@@ -47,11 +47,13 @@ class PlayScreen(TableScreen[Next]):
         self.asked: Prompt | None = None
         self._consulting, self._consulted = asyncio.Lock(), asyncio.Event()
         self._ending_was_shown = False
+        # After a rollback the table's view is empty for a while, and this one stays on the screen.
+        self._view = table.view
         game.follow(table.view, (), afresh=True)
 
     @property
     def view(self) -> View:
-        return self.table.view
+        return self._view
 
     def away(self) -> Collection[int]:
         return set(self.table.status.away) - {self.view.you}
@@ -143,6 +145,10 @@ class PlayScreen(TableScreen[Next]):
 
     async def _follow(self) -> None:
         async for news in self.table.news():
+            if self.table.view.phase == Phase.PHASE_LOBBY:  # The server has lost the start.
+                self.app.notify(text("reason.HISTORY_CHANGED"), severity="error")
+                self.finish(Next.LOBBY)
+                return
             self._take(news)
             self._consulted.clear()
             self.attempt(self._consult)
@@ -153,6 +159,7 @@ class PlayScreen(TableScreen[Next]):
 
     def _take(self, news: News) -> None:
         if news.reset:
+            self._view, self.asked, self._ending_was_shown = self.table.view, None, False
             self.account.clear()
         self.account.tell(news.events, self.view)
         if news.reset:

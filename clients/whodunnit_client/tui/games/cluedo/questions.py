@@ -61,7 +61,11 @@ class Questions:
             options.append(Option(_("Accuse…"), self._accuse, "a", detail=why))
         if choices.accuse and self.knowledge.solved:
             return Question(_("Your notebook has the answer!"), options, len(options) - 1)
-        return Question(_("Your turn.") if choices.roll else _("Anything else?"), options)
+        # A suggestion in a useful room is worth more than a roll that may reach none.
+        rooms = {"s": choices.suggest_in, "p": choices.passage}
+        useful = [key for key, room in rooms.items() if room and self._of_use(room)]
+        start = [option.key for option in options].index(useful[0]) if useful else 0
+        return Question(_("Your turn.") if choices.roll else _("Anything else?"), options, start)
 
     def _move(self) -> Question:
         view, squares = self.view, self.view.prompt.cluedo.squares
