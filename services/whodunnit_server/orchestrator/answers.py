@@ -46,6 +46,7 @@ class Answers:
     def __exit__(self, *_: object) -> None:
         if self._reader:
             self._reader.cancel()
+            self._reader = None  # Its traceback leads back here.
 
     @property
     def idle(self) -> bool:

@@ -41,8 +41,9 @@ async def _serve(name: str, settings: Settings) -> None:
         module = import_module(f"whodunnit_server.{name}.service")
     # What was imported lives for ever, and the collector need not walk it again and again.
     gc.freeze()
-    # Counting references frees nearly all that a request makes, so frequent rounds find nothing.
-    gc.set_threshold(20_000, 20, 20)
+    # Counting references frees nearly all that a request makes, so rounds can be rare.
+    # An ended stream is a cycle of old objects, so those get their turn often.
+    gc.set_threshold(20_000, 0, 0)
     gc.enable()
     async with module.serve(settings) as service, listening(service, settings) as addresses:
         logs.log.info("listening", version=__version__, **addresses)
