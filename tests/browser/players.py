@@ -34,7 +34,8 @@ def use_keyboard(visitor):
     page.keyboard.press("Enter")
     visitor.settle()
     if page.get_by_role("dialog").count():
-        for key in ("Tab", "Tab", "ArrowRight", "Tab", "ArrowRight", "Tab", "Enter"):
+        # She names the first suspect. Naming the bot's would drag it about, and the game out.
+        for key in ("Tab", "Tab", "Space", "Tab", "ArrowRight", "Tab", "Enter"):
             page.keyboard.press(key)
 
 

@@ -130,8 +130,16 @@ def test_the_fairness_check_catches_each_kind_of_cheating(visit, game):
 
     events = [as_json(event) for event in honest]
     events[0]["created"]["chosenSeed"] = False
+    next(each for each in events if each.get("joined", {}).get("number") == 2)["joined"].update(
+        entropy="aGlz"
+    )
     found = follow(visitor, events, kept={"commitment": "0" * 64, "entropy": "bWluZQ=="})
-    assert (found["commitment"], found["entropy"]) == (False, False)
+    assert (found["commitment"], found["entropy"], found["untouched"]) == (False, False, False)
+
+    # Rolls that were drawn with later ids than the prompts that the player was shown.
+    events = [as_json(event) for event in honest]
+    events.remove(next(event for event in events if "prompt" in event))
+    assert not follow(visitor, events)["dice"]
 
 
 def test_sha256_at_every_length_around_a_block(visit):

@@ -118,7 +118,7 @@ def test_cluedo_hosted_from_a_browser(visit, sdk, cluster, tmp_path):
         ada.sees("Script")
         ada.press("Start the game")
         play_through_troubles(ada, bo, cluster)
-    record = check_the_end(ada, bo, sdk, ticket, checks=4)
+    record = check_the_end(ada, bo, sdk, ticket, checks=5)
 
     ada.press("Menu")
     with ada.page.expect_download() as saved:
@@ -127,9 +127,16 @@ def test_cluedo_hosted_from_a_browser(visit, sdk, cluster, tmp_path):
     assert read_record(tmp_path / "game.json") == record
     ada.press("Close")
     ada.press("Rematch")
+    expect(ada.page).not_to_have_url(link)
+    first = ada.ticket()
+    ada.go(link)
+    expect(ada.page.locator(".solution")).to_be_visible()
+    ada.press("Join the rematch")
+    expect(ada.page).not_to_have_url(link)
+    assert ada.page.evaluate("localStorage['whodunnit.1.tickets']").count(first["entropy"]) == 1
     bo.press("Join the rematch")
     expect(bo.page).not_to_have_url(link)
-    assert bo.ticket()["gameId"] == ada.ticket()["gameId"] != game_id
+    assert first["gameId"] in bo.page.url
 
 
 def test_diamond_city_hosted_by_a_script(visit, sdk, cluster):
@@ -138,8 +145,10 @@ def test_diamond_city_hosted_by_a_script(visit, sdk, cluster):
     ticket = sdk.create(options, name="Script", bots=["hard"], seed="314")
     ada = visit(table_address(ticket), wiretap=True)
     ada.join("Ada")
-    bo = visit(table_address(ticket), phone=True, wiretap=True)
+    in_capitals = table_address(ticket).replace(ticket.game_id, ticket.game_id.upper())
+    bo = visit(in_capitals, phone=True, wiretap=True)
+    expect(bo.page).to_have_url(re.compile(ticket.game_id))
     with scripted(sdk, ticket):
         bo.join(HTML_NAME)
         play_through_troubles(ada, bo, cluster)
-    check_the_end(ada, bo, sdk, ticket, checks=3)  # A chosen seed takes nobody's entropy.
+    check_the_end(ada, bo, sdk, ticket, checks=4)  # A chosen seed takes nobody's entropy.

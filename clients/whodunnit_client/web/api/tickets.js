@@ -59,6 +59,7 @@ export function linkTo({ gameId, invitation }) {
 /** Keeps a new seat and goes to it. @param {{ ticket?: Play.Ticket }} answer @param {string} entropy */
 export function sitDown({ ticket }, entropy) {
   if (!ticket) return;
-  keep({ ...ticket, entropy });
+  // Asking for a rematch again gives the first ticket again, which has the first entropy.
+  if (ticketFor(ticket.gameId)?.token !== ticket.token) keep({ ...ticket, entropy });
   location.replace(linkTo(ticket));
 }

@@ -18,17 +18,24 @@ export function audit({ view, events }, game, kept) {
   const findings = { deal: [], dice: [] };
   let prompt = 0;
   for (const event of events) {
-    if (event.prompt) prompt = event.prompt.id;
+    // Counted here, since a server that could pick the ids could pick its dice.
+    if (event.prompt) prompt += 1;
     check(event, (purpose) => new Chance(key, purpose, prompt), findings);
   }
   const own = view.seats.find((seat) => seat.number === view.you);
   return {
     commitment: commitmentTo(view.seed) === (kept?.commitment ?? view.commitment),
     entropy: kept && !view.chosenSeed ? own?.entropy === kept.entropy : undefined,
+    untouched: view.seats.every((seat) => seat.number === view.host || asJoined(seat, events)),
     deal: findings.deal.length > 0 && findings.deal.every(Boolean),
     dice: findings.dice.every(Boolean),
     rolls: findings.dice.length,
   };
+}
+
+/** Only the host may replace his entropy. @param {Play.Seat} seat @param {Play.Event[]} events */
+function asJoined({ number, entropy }, events) {
+  return events.findLast(({ joined }) => joined?.number === number)?.joined?.entropy === entropy;
 }
 
 /** @param {unknown[]} found @param {unknown[]} expected */

@@ -1,7 +1,7 @@
 // A table, from its lobby to its end, for a player or an onlooker.
 
 import { Refusal } from "../api/connect.js";
-import { discard, ticketFor } from "../api/tickets.js";
+import { discard, linkTo, ticketFor } from "../api/tickets.js";
 import { gameOf } from "../games/index.js";
 import { Lobby } from "../table/lobby.js";
 import { outcome } from "../table/narration.js";
@@ -66,7 +66,11 @@ export class GamePage {
   }
 
   render() {
-    const { connected } = this.table;
+    const { connected, view } = this.table;
+    // The server forgives a mistyped id, and seats are kept by the true one.
+    if (view.gameId && view.gameId !== this.gameId) {
+      location.replace(linkTo({ gameId: view.gameId, invitation: this.invitation }));
+    }
     const banner = h("div.offline", { role: "status" }, !connected && _("Reconnecting…"));
     return [banner, ...this.#body()];
   }
