@@ -12,6 +12,8 @@ from tests.support import fuzz
 from tests.support.tabletop import now, record_of
 from whodunnit.play.v1.errors_pb2 import REASON_BAD_BOARD
 from whodunnit.play.v1.table_pb2 import Options
+from whodunnit_client.cli.group import LazyGroup
+from whodunnit_client.cli.overview import Lazy
 from whodunnit_client.record_file import record_text
 from whodunnit_server.arena.match import play
 from whodunnit_server.commands.deduce import deduce
@@ -45,9 +47,11 @@ CASE = {
 
 def survives(command, sample, tmp_path):
     path, rng, codes = tmp_path / "file", Random(command.name), []
+    # The group is what turns an error into a line and an exit code.
+    group = LazyGroup(lazy={command.name: Lazy(command.callback.__module__, "")})
     for data in [sample, *(fuzz.damaged(sample, rng) for _ in range(ROUNDS))]:
         path.write_bytes(data)
-        result = CliRunner().invoke(command, [str(path)], catch_exceptions=False)
+        result = CliRunner().invoke(group, [command.name, str(path)], catch_exceptions=False)
         assert result.exit_code in (0, 1, 2)
         assert result.output.strip()
         assert "\x1b" not in result.output
