@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.compatibility.play_on import RELEASES, play_on
-from tests.compatibility.write import FIXTURES, counts_of, main
+from tests.compatibility.write import FIXTURES, ROOT, buf, counts_of, main
 from whodunnit import __version__
 from whodunnit.play.v1.table_pb2 import Phase, Player
 from whodunnit_client import options_for
@@ -17,6 +17,19 @@ from whodunnit_server.tabletop import start_game
 @pytest.fixture(params=RELEASES)
 def folder(request):
     return FIXTURES / request.param
+
+
+def test_the_protos_break_no_release(folder):
+    result = buf("breaking", "--against", folder / "protos.binpb")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_a_renamed_field_counts_as_a_break(folder, tmp_path):
+    shutil.copytree(ROOT / "protos", tmp_path / "protos")
+    shutil.copy(ROOT / "buf.yaml", tmp_path)
+    proto = tmp_path / "protos/whodunnit/play/v1/play.proto"
+    proto.write_text(proto.read_text().replace("string token =", "string key ="))
+    assert '"token"' in buf("breaking", "--against", folder / "protos.binpb", cwd=tmp_path).stdout
 
 
 async def test_stored_games_play_on(folder, tmp_path):

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from importlib.resources import files
@@ -25,6 +26,7 @@ from whodunnit_server.games import GAMES
 from whodunnit_server.notebook_file import read_notes
 from whodunnit_server.referee.deduction.notebook import deduce
 
+ROOT = Path(__file__).parents[2]
 FIXTURES = Path(__file__).parent / "fixtures"
 CENTURY = 100 * 365 * 24 * 3600
 """The lists of games hold the moment at which each expires, which must not pass."""
@@ -148,7 +150,13 @@ def _write_json(path, value):
     path.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
+def buf(*words, cwd=ROOT):
+    command = [Path(sys.executable).with_name("buf"), *words]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+
+
 def write(folder, scratch):
+    buf("build", "--exclude-source-info", "-o", folder / "protos.binpb").check_returncode()
     os.environ["WHODUNNIT_DATA_DIR"] = str(folder)
     lasting = {"game_ttl_seconds": CENTURY, "lobby_ttl_seconds": CENTURY}
     with (
