@@ -186,10 +186,8 @@ async def test_a_watcher_who_stops_reading_is_dropped_and_can_resume(cluster, ap
         await slow.reach(1)
         for ticket in [*tickets.values()] * 20:
             end = await api.act(ticket, {"say": {"text": "\N{SLEUTH OR SPY}" * 280}})
-        heartbeats = api.Watch(pb.WatchRequest(**seat(tickets[2]), after=end))
-        for _ in range(8):
-            await asyncio.wait_for(heartbeats.read(), 60)
-        heartbeats.cancel()
+        async with api.watching(tickets[2], after=end) as rival:
+            await rival.until(lambda: rival.status and 1 in rival.status.away)
         with refused(*LIMITED, "Resume"):
             await slow.reach(end + 1)
     got = slow.events[-1].position

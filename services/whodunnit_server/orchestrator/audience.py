@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import ExitStack
 from contextvars import Context
 from dataclasses import dataclass, field
 from functools import partial
@@ -63,6 +64,8 @@ class Watcher:
     missed_beats: int = 0
     wake: asyncio.Event = field(default_factory=asyncio.Event)
     dismissal: Refusal | None = None
+    place: ExitStack = field(default_factory=ExitStack)
+    """All that he holds at the table. A stream that is stuck in a write cannot give it back."""
 
     def dismiss(self, refusal: Refusal) -> None:
         self.dismissal = refusal
@@ -74,6 +77,7 @@ class Watcher:
         if self.missed_beats > MISSED_BEATS:
             message = "This stream was not read for too long. Resume from your last position."
             self.dismiss(Refusal(Reason.REASON_LIMIT_REACHED, message))
+            self.place.close()
         elif beat or (status is not None and status.away != self.status.away):
             self.status, self.status_due = status or self.status, True
             self.wake.set()
@@ -168,7 +172,7 @@ class Audience:
             # Most news is the echo of this replica's own commit.
             if self._look_again or self._announced > self.game.version.position:
                 status = await self._catch_up(thorough=self._look_again)
-                for watcher in self.watchers:
+                for watcher in list(self.watchers):
                     watcher.tell(status, beat=beat)
 
     async def _catch_up(self, *, thorough: bool) -> Status | None:

@@ -46,19 +46,17 @@ class Streams:
         limits, game_id = self._games.limits, game.keys.id
         places = limits.seat_streams if viewer.seat else limits.onlookers
         acting = partial(act, game, limits, request.token) if viewer.seat else _only_looking
-        with (
-            limits.streams.take(limits.client()),
-            places.take((game_id, viewer)),
-            self._seated(game, watcher) as audience,
-            Answers(game_id, acting, actions, watcher.wake) as answers,
-        ):
+        with limits.streams.take(limits.client()), watcher.place as place:
+            place.enter_context(places.take((game_id, viewer)))
+            audience = place.enter_context(self._seated(game, watcher))
+            answers = place.enter_context(Answers(game_id, acting, actions, watcher.wake))
             for_good = not request.token
             while True:
                 watcher.wake.clear()
                 watcher.missed_beats = 0
+                message = await self._events(audience, watcher)
                 if watcher.dismissal:
                     raise watcher.dismissal
-                message = await self._events(audience, watcher)
                 caught_up, phase = watcher.cursor == game.version, game.state.view.phase
                 if not for_good:
                     # A seat in a lobby can pass to somebody else, and a stand-in can be sent away.
