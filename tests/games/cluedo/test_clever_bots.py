@@ -125,6 +125,17 @@ def test_master_shows_a_room_last_and_the_same_card_again():
     )
 
 
+def test_master_does_not_name_what_it_knows_is_in_the_envelope():
+    game = Cluedo()
+    game.suggest("plum", "wrench", "kitchen")
+    game.finish_turn()
+    bot, _ = seated(Logic, game, 2)
+    asked = suggestions_in(bot.case())
+    cost = rivals.leaks(asked, believe(bot.case(), bot.solution(), asked, {}), 2)
+    own, likely = (SUSPECTS.index("mustard"), WEAPONS.index("revolver")), (-1, -1)
+    assert cost[own] == 0 < cost[likely] == cost.max()
+
+
 def test_master_would_rather_pull_a_rival_away_from_the_scene_than_to_it():
     game, scene = Cluedo(), np.eye(len(ROOMS))[ROOMS.index("study")]
     game.place(mustard="r21", white="g19")

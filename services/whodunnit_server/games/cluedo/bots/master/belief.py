@@ -11,15 +11,15 @@ from whodunnit_server.referee.deduction.partitions import Masks, Numbers
 from whodunnit_server.referee.deduction.position import ENVELOPE
 from whodunnit_server.referee.deduction.solver import Solution, members, solve
 
-BLUFFERS = 0.12
+BLUFFERS = 0.06
 """The share of players who name their own cards, before their play says otherwise."""
-NAMED_AGAIN = 0.1
+NAMED_AGAIN = 0.05
 """How readily a player names a card that he has been shown, against one that he has not."""
 OWN_ROOM = 0.6
 """How readily he suggests in a room of his own hand, against any other."""
-PASSED_UP = {"envelope": 0.15, "own hand": 3.0, "own hand, after asking": 1.5, "refuter": 2.0}
+PASSED_UP = {"envelope": 0.08, "own hand": 5.0, "own hand, after asking": 1.5, "refuter": 2.0}
 """How much likelier each place of a room's card becomes when a rival passes the room up."""
-MADE_FOR = 0.4
+MADE_FOR = 0.25
 """The same for his own hand, when he makes for the room."""
 _LEAST_WEIGHT = 1e-3
 """No reading of a rival rules a hand out."""

@@ -12,7 +12,7 @@ from whodunnit_server.games.cluedo.bots.routes import turns_to
 from whodunnit_server.movement import corridors
 from whodunnit_server.referee.deduction.partitions import Numbers
 
-PATIENCE = 0.75
+PATIENCE = 0.65
 """What a bit is worth a turn later. Rivals may win by then, or summon the pawn elsewhere."""
 SECOND_VISIT = 0.6
 """What is left to learn in a room after asking there."""

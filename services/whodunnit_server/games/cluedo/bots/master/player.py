@@ -21,7 +21,7 @@ from whodunnit_server.referee.deduction.partitions import Numbers
 from whodunnit_server.referee.deduction.position import ENVELOPE
 from whodunnit_server.referee.deduction.solver import Solution
 
-TURNS_TO_BE_SURE = 1.25
+TURNS_TO_BE_SURE = 0.85
 """About how long the last doubt takes to clear, if the likeliest envelope is right."""
 
 
@@ -99,6 +99,7 @@ class Master(Logic):
         worth = (
             thoughts.worth[..., ROOMS.index(room)] + rivals.summons(view, room, room_odds)[:, None]
         )
+        worth -= rivals.leaks(thoughts.asked, thoughts.belief, self.case().me)
         best = np.argwhere(worth >= worth.max() - 1e-6).tolist()
         suspect, weapon = self.rng.choice([(SUSPECTS[s], WEAPONS[w]) for s, w in best])
         return Hint(

@@ -11,13 +11,18 @@ from whodunnit_server.games.cluedo.bots.master.belief import Asked, Belief
 from whodunnit_server.games.cluedo.bots.routes import turns_to
 from whodunnit_server.referee.deduction.case import cards_in, mask_of
 from whodunnit_server.referee.deduction.partitions import Numbers
+from whodunnit_server.referee.deduction.position import ENVELOPE
 
-DANGER = (-4.85, 0.83, -0.51, 2.33)
+DANGER = (-3.17, 0.7, -1.07, 1.63)
 """The log of how often a rival wins in a turn, fitted to games against the other bots: a base, and
 what is added by each right card in his last two suggestions, by each turn that he is from the right
 room, and by our own certainty. "Right" goes by our best guess."""
 SUMMONS_WORTH = 0.03
 """In bits, of costing a rival one turn."""
+DISCRETION = 0.1
+"""In bits, of not naming a card in the envelope, on which the rivals would see each other pass."""
+SEEN_BEFORE = 0.02
+"""In bits, of not bluffing with a card that a rival has seen, who would see through it."""
 
 
 def safe_for_a_round(view: View, asked: Sequence[Asked], belief: Belief) -> float:
@@ -34,6 +39,15 @@ def safe_for_a_round(view: View, asked: Sequence[Asked], belief: Belief) -> floa
             distance = turns[pawn_of(view, seat.number).square][room]
             danger += math.exp(np.dot(DANGER, (1, warmth, distance, belief.chance)))
     return math.exp(-danger)
+
+
+def leaks(asked: Sequence[Asked], belief: Belief, me: int) -> Numbers:
+    """By suspect and weapon, the cost of what naming them tells the rivals."""
+    cost = DISCRETION * belief.odds[ENVELOPE]
+    for card in {each.shown for each in asked if each.refuter == me}:
+        cost[card.bit_length() - 1] += SEEN_BEFORE
+    suspects, weapons, _ = np.split(cost, [len(SUSPECTS), -len(ROOMS)])
+    return np.add.outer(suspects, weapons)
 
 
 def summons(view: View, room: str, room_odds: Numbers) -> Numbers:
