@@ -95,3 +95,11 @@ def test_a_search_that_runs_long_gives_way_to_counting(monkeypatch):
     for seed in range(40):
         table, clues = small_case(Random(seed))
         assert search.Search(table).fits(clues) == bool(brute_force(table, clues))
+
+
+@pytest.mark.parametrize(("players", "turns"), [(6, 3), (5, 2)])
+def test_counts_too_large_for_floats_agree_with_floats_to_their_precision(players, turns):
+    position = Case(simulate(Random(4), players, turns, me=0)).position()
+    exact, rough = solve(position), solve(position, lambda _, masks: np.ones(len(masks)))
+    assert exact.counts() == pytest.approx(rough.counts(), rel=1e-9)
+    assert set(exact.counts().sum(axis=0).tolist()) == {exact.deals}

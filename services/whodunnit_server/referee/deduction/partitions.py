@@ -41,23 +41,31 @@ def completions(cards: int, holders: Sequence[Hands]) -> list[Numbers]:
     largest = 2.0**bits * np.prod(terms[:-2]) * np.sqrt(np.prod(terms[-2:]))
     exact = all(hands.weights.dtype.kind == "i" for hands in holders)
     wide = exact and largest >= 2.0**53
-    polynomials = [_Polynomial(hands, rows, columns, 2 if wide else 1) for hands in holders]
-    number: DTypeLike = np.int64 if wide else np.float64
+    step = min(_POINTS_AT_ONCE >> columns.bits, 1 << rows.bits)
+    polynomials = [
+        _FewCards(hands, rows, columns, step)
+        if wide and int(hands.masks[0]).bit_count() <= 3
+        else _Polynomial(hands, rows, columns, 2 if wide else 1)
+        for hands in holders
+    ]
 
-    step = _POINTS_AT_ONCE >> columns.bits
+    # Reused for every band of rows, as fresh memory costs more than the arithmetic.
+    number: DTypeLike = np.int64 if wide else np.float64
+    values, others = np.empty((2, len(holders), step, 1 << columns.bits), number)
+    row_signs, column_signs = rows.signs[-1].astype(number), columns.signs[-1].astype(number)
     for start in range(0, 1 << rows.bits, step):
         band = slice(start, start + step)
-        values = [polynomial.at(band).astype(number, copy=False) for polynomial in polynomials]
-        before = [np.outer(rows.signs[-1, band], columns.signs[-1]).astype(number, copy=False)]
-        for value in values[:-1]:
-            before.append(before[-1] * value)
-        after = None
-        for polynomial, value, others in list(zip(polynomials, values, before, strict=True))[::-1]:
-            if after is not None:
-                others *= after
-                value *= after
-            after = value
-            polynomial.collect(band, _halves(others) if wide else others[None])
+        for polynomial, value in zip(polynomials, values, strict=True):
+            value[:] = polynomial.at(band)
+        # The product of all but one is that of those before it, times that of those after it.
+        np.outer(row_signs[band], column_signs, out=others[0])
+        for index in range(1, len(holders)):
+            np.multiply(others[index - 1], values[index - 1], out=others[index])
+        for index in reversed(range(len(holders) - 1)):
+            others[index] *= values[index + 1]
+            values[index] *= values[index + 1]
+        for polynomial, product in zip(polynomials, others, strict=True):
+            polynomial.collect(band, product)
 
     sums = [polynomial.collected() for polynomial in polynomials]
     if wide:
@@ -66,7 +74,7 @@ def completions(cards: int, holders: Sequence[Hands]) -> list[Numbers]:
 
 
 def _halves(values: Numbers) -> Numbers:
-    words = values.astype("<i8", copy=False).view("<u4").reshape(*values.shape, 2)
+    words = np.ascontiguousarray(values, "<i8").view("<u4").reshape(*values.shape, 2)
     return np.ascontiguousarray(words.transpose(2, 0, 1), np.float64)
 
 
@@ -118,6 +126,7 @@ class _Polynomial:
         return np.asarray(self._left[band] @ self._right)
 
     def collect(self, band: slice, others: Numbers) -> None:
+        others = _halves(others) if others.dtype.kind == "i" else others[None]
         self._by_column += self._rows[: self._few_high, band] @ others
         self._by_row[:, band] = others @ self._columns[: self._few_low].T
 
@@ -127,3 +136,39 @@ class _Polynomial:
         sums[:, : self._few_high] = self._by_column @ self._columns.T
         sums[:, self._few_high :, : self._few_low] = self._rows[self._few_high :] @ self._by_row
         return sums[:, *self._cells]
+
+
+class _FewCards(_Polynomial):
+    """The quick way for wide products and hands of up to three, as six players have.
+
+    "Few" is then one card at most, which lies in one half of an axis. So the other half can be
+    summed away first, in whole numbers, which leaves little to split in two and multiply.
+    """
+
+    def __init__(self, hands: Hands, rows: _Axis, columns: _Axis, step: int) -> None:
+        super().__init__(hands, rows, columns, 2)
+        height, width = 1 << rows.bits, 1 << columns.bits
+        self._block = block = 1 << columns.bits // 2
+        self._over_bands = np.zeros((step, width), np.int64)
+        self._in_bands = np.empty((height // step, width), np.int64)
+        self._over_blocks = np.empty((height, block), np.int64)
+        self._in_blocks = np.empty((height, width // block), np.int64)
+
+    def collect(self, band: slice, others: Numbers) -> None:
+        blocks = others.reshape(len(others), -1, self._block)
+        self._over_bands += others
+        self._in_bands[band.start // len(others)] = others.sum(axis=0)
+        self._over_blocks[band] = np.einsum("rbc->rc", blocks)
+        self._in_blocks[band] = np.einsum("rbc->rb", blocks)
+
+    def collected(self) -> Numbers:
+        few_high, few_low = self._rows[: self._few_high], self._columns[: self._few_low]
+        self._by_column = _signed_sums(few_high, self._over_bands, self._in_bands)
+        self._by_row = _signed_sums(few_low, self._over_blocks.T, self._in_blocks.T).swapaxes(1, 2)
+        return super().collected()
+
+
+def _signed_sums(signs: Numbers, by_low_bits: Numbers, by_high_bits: Numbers) -> Numbers:
+    low, high = signs[:, : len(by_low_bits)], signs[:, :: len(by_low_bits)]
+    is_high = (high < 0).any(axis=1, keepdims=True)
+    return np.where(is_high, high @ _halves(by_high_bits), low @ _halves(by_low_bits))

@@ -47,7 +47,7 @@ def leaks(asked: Sequence[Asked], belief: Belief, me: int) -> Numbers:
     for card in {each.shown for each in asked if each.refuter == me}:
         cost[card.bit_length() - 1] += SEEN_BEFORE
     suspects, weapons, _ = np.split(cost, [len(SUSPECTS), -len(ROOMS)])
-    return np.add.outer(suspects, weapons)
+    return np.asarray(np.add.outer(suspects, weapons))
 
 
 def summons(view: View, room: str, room_odds: Numbers) -> Numbers:
