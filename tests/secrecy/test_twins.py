@@ -116,9 +116,10 @@ async def test_twins_look_the_same(observe, game, players, onlooker):
 
 
 async def test_d25_nobody_can_tell_that_a_rival_knows_he_is_the_robber(observe):
-    _, story, twin = await twins.diamond_city_twins("robber-0", 4, onlooker=False)
+    _, story, twin = await twins.diamond_city_twins("robber-2", 4, onlooker=False)
     ends = [(await twins.retell(each)).view for each in (story, twin)]
-    assert [is_wanted(view, player_of(view, 2).suspect) for view in ends] == [False, True]
+    wanted = [is_wanted(view, player_of(view, 2).suspect) for view in ends]
+    assert wanted == [False, True], "the town or the bot has changed: find another seed"
     assert await observe(story, 1) == await observe(twin, 1)
 
 

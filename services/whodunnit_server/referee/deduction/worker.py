@@ -41,7 +41,7 @@ def hint_for(request: pb.AdviseRequest) -> Hint:
         views.apply(view, event)
         master.observe(view, event)
     # Asking again gives the same advice, which nobody can foresee without the player's cards.
-    rng.seed(f"{view.commitment}/{view.prompt.id}/{master.evidence.my_cards}")
+    rng.seed(f"{view.prompt.id}/{master.evidence.my_cards}")
     hint = master.advise(view)
     hint.sentence = advice(hint)
     return hint
