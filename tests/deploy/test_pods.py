@@ -121,7 +121,8 @@ def follow_the_page(heading, namespace, folder):
 
 async def test_a_backup_brings_back_a_game_in_progress(namespace, tmp_path):
     async with AsyncClient(namespace.grpc) as client:
-        ticket = await sit_down(client, "cluedo")
+        # A lucky bot can solve a murder within these few turns, but cannot catch the robber.
+        ticket = await sit_down(client, "diamond-city")
         async with client.open(ticket) as table:
             prompts = table.prompts()
             for _ in range(5):
