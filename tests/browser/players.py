@@ -15,6 +15,11 @@ def _answering(answer):
     return step
 
 
+def _is_suggesting(page):
+    """An answer can also open the dialog that ends the game, which has no fields."""
+    return page.locator("dialog fieldset").count() > 0
+
+
 @_answering
 def follow_hint(visitor):
     visitor.press("Hint")
@@ -33,7 +38,7 @@ def use_keyboard(visitor):
     expect(page.locator(".answers button").first).to_be_focused()
     page.keyboard.press("Enter")
     visitor.settle()
-    if page.get_by_role("dialog").count():
+    if _is_suggesting(page):
         # She names the first suspect. Naming the bot's would drag it about, and the game out.
         for key in ("Tab", "Tab", "Space", "Tab", "ArrowRight", "Tab", "Enter"):
             page.keyboard.press(key)
@@ -48,7 +53,7 @@ def use_finger(visitor):
         expect(page.locator(".target.picked")).to_have_count(1)
     page.locator(".answers button").first.tap()
     visitor.settle()
-    if page.get_by_role("dialog").count():
+    if _is_suggesting(page):
         for field in page.locator("dialog fieldset").all():
             field.get_by_role("radio").last.tap()
         visitor.button("Suggest").tap()
