@@ -29,10 +29,11 @@ def test_the_logs_of_a_whole_game_hold_no_secret(cluster, game, bot):
         wrong = Action(cluedo={"show": {"card": "rope"}})
         with pytest.raises(grpc.RpcError):
             api.Act(pb.ActRequest(**seat(ticket), prompt_id=1, action=wrong))
-        *_, last = (e for r in api.Watch(pb.WatchRequest(**seat(ticket))) for e in r.update.events)
-    seed = bytes.fromhex(last.ended.seed)
+        events = [e for r in api.Watch(pb.WatchRequest(**seat(ticket))) for e in r.update.events]
+    seed = bytes.fromhex(events[-1].ended.seed)
+    actions = max(event.prompt.id for event in events)
 
-    logs = wait_for(lambda: (text := cluster.log_text()).count(ticket.game_id) > 25 and text)
+    logs = wait_for(lambda: (text := cluster.log_text()).count(ticket.game_id) >= actions and text)
     words = set(re.findall(r"[a-z_]+", json.dumps(cluster.log_lines())))
     assert not words & {*CARDS, *TILES}
     secrets = (request.request_id, ticket.token[2:], ticket.invitation, seed.hex())
