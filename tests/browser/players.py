@@ -51,6 +51,8 @@ def use_finger(visitor):
     if page.locator(".target").count() and next(visitor.moves) % 4 == 0:
         page.locator(".target .glow").last.tap(force=True)
         expect(page.locator(".target.picked")).to_have_count(1)
+    # Two quick taps on one spot are a double tap, which the page ignores. So touch the title bar.
+    page.touchscreen.tap(260, 1)
     page.locator(".answers button").first.tap()
     visitor.settle()
     if _is_suggesting(page):
