@@ -2,7 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 from playwright.sync_api import expect
@@ -10,9 +10,11 @@ from playwright.sync_api import expect
 from tests.browser.players import use_finger, use_keyboard
 from tests.browser.traffic import check_traffic
 from tests.browser.visitor import table_address
-from whodunnit_client import legal_actions, options_for
+from whodunnit.play.v1.play_pb2 import Ticket
+from whodunnit_client import Refused, legal_actions, options_for
 from whodunnit_client.record_file import read_record
 
+LONGEST_GAME = 15
 HTML_NAME = "<img src=x onerror=alert(1)>{a}"
 HTML_CHAT = "</li><script>document.title='x'</script> &amp; {name}"
 
@@ -84,7 +86,14 @@ def play_through_troubles(ada, bo, cluster):
     expect(ada.page.locator(".seat bdi", has_text=HTML_NAME)).to_be_visible()
     assert ada.page.locator("body img, body script").count() == 0
 
-    play_until(ada, bo, lambda: ada.page.locator(".solution").count() > 0)
+
+def play_to_the_end(ada, bo, sdk, ticket):
+    """Only the bot ever accuses, and the others can drag it about for hundreds of rounds."""
+    solution = ada.page.locator(".solution")
+    play_until(ada, bo, lambda: solution.count() or sdk.view(ticket).turn.round > LONGEST_GAME)
+    for token in (ticket.token, ada.ticket()["token"], bo.ticket()["token"]):
+        with sdk.open(Ticket(game_id=ticket.game_id, token=token)) as table, suppress(Refused):
+            table.resign()  # Refused once the game is over.
 
 
 def check_the_end(ada, bo, sdk, ticket, checks):
@@ -118,6 +127,7 @@ def test_cluedo_hosted_from_a_browser(visit, sdk, cluster, tmp_path):
         ada.sees("Script")
         ada.press("Start the game")
         play_through_troubles(ada, bo, cluster)
+        play_to_the_end(ada, bo, sdk, ticket)
     record = check_the_end(ada, bo, sdk, ticket, checks=5)
 
     ada.press("Menu")
@@ -151,4 +161,5 @@ def test_diamond_city_hosted_by_a_script(visit, sdk, cluster):
     with scripted(sdk, ticket):
         bo.join(HTML_NAME)
         play_through_troubles(ada, bo, cluster)
+        play_until(ada, bo, ada.page.locator(".solution").count)
     check_the_end(ada, bo, sdk, ticket, checks=4)  # A chosen seed takes nobody's entropy.
