@@ -36,22 +36,26 @@ def add_endpoint(server: grpc.aio.Server, endpoint: Endpoint, *, internal: bool)
 
 
 def add_batches(server: grpc.aio.Server, endpoints: Sequence[Endpoint]) -> None:
-    """Lets the unary calls of internal endpoints also come several at a time."""
+    """Lets the unary calls of internal endpoints also come in batches, on a stream."""
     rpcs = {rpc.name: rpc for each in endpoints for rpc in _rpcs(each, True) if rpc.is_unary}
 
-    async def run(request: RunRequest, context: Context) -> bytes:
+    async def run(_: object, context: Context) -> None:
         current_caller.set(Caller(context))
-        response = RunResponse()
-        for call in request.calls:
-            rpc = rpcs.get(call.method)
-            outcome = await rpc.answer(call.request, call.metadata) if rpc else _UNIMPLEMENTED
-            if isinstance(outcome, bytes):
-                response.outcomes.add(response=outcome)
-            else:
-                response.outcomes.add(status=outcome.SerializeToString())
-        return response.SerializeToString()
+        while isinstance(batch := await context.read(), bytes):
+            response = RunResponse()
+            for call in RunRequest.FromString(batch).calls:
+                rpc = rpcs.get(call.method)
+                outcome = await rpc.answer(call.request, call.metadata) if rpc else _UNIMPLEMENTED
+                if isinstance(outcome, bytes):
+                    response.outcomes.add(response=outcome)
+                else:
+                    response.outcomes.add(status=outcome.SerializeToString())
+            try:
+                await context.write(response.SerializeToString())
+            except Exception:  # The caller has gone.
+                return
 
-    handler: Any = grpc.unary_unary_rpc_method_handler(run, RunRequest.FromString)
+    handler: Any = grpc.stream_stream_rpc_method_handler(run)
     _mount(server, f"{RunRequest.DESCRIPTOR.file.package}.BatchService", {"Run": handler})
 
 

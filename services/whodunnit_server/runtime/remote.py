@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from time import monotonic
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime import metrics, tracing
 from whodunnit_server.runtime.batching import Batcher
 from whodunnit_server.runtime.calls import REQUEST_ID_KEY, handler_name, rpc_name
+from whodunnit_server.runtime.conveyor import Conveyor
 from whodunnit_server.runtime.errors import error_of, refusal_of
 from whodunnit_server.runtime.logs import current_request_id, log
 from whodunnit_server.runtime.probe import ask, explain
@@ -29,7 +31,6 @@ RETRY_PAUSES = (0.0, 0.05, 0.15, 0.4, 0.8)
 SUSPECT_SECONDS = 2.0
 
 
-_BATCH = "BatchService/Run"
 _Outcome = bytes | grpc.aio.AioRpcError
 
 
@@ -50,9 +51,7 @@ class Remote:
         self._timeout = settings.call_timeout_seconds
         self._suspect_until = 0.0
         self._batcher = Batcher(self._send_all)
-        self._senders: dict[str, Any] = {
-            _BATCH: self.channel.unary_unary(f"/{batch_pb2.DESCRIPTOR.package}.{_BATCH}")
-        }
+        self._conveyor = Conveyor(self.channel)
         self.channel.get_state(try_to_connect=True)
 
     def stub(self, descriptor: ServiceDescriptor, *, batched: bool = False) -> Any:
@@ -82,7 +81,7 @@ class Remote:
 
     def _method(self, method: MethodDescriptor, batched: bool) -> Callable[..., Awaitable[Any]]:
         name = rpc_name(method)
-        self._senders[name] = self.channel.unary_unary(
+        unary: Any = self.channel.unary_unary(
             f"/{method.containing_service.full_name}/{method.name}"
         )
         decode = GetMessageClass(method.output_type).FromString
@@ -90,11 +89,12 @@ class Remote:
         async def call(request: Message, timeout: float | None = None) -> Any:
             metadata = [(REQUEST_ID_KEY, current_request_id.get())]
             with tracing.client_span(name, metadata):
-                outgoing = _Call(name, request.SerializeToString(), metadata)
+                data = request.SerializeToString()
                 if batched and not timeout:
-                    outcome = await self._batcher.call(outgoing)
+                    outcome = await self._batcher.call(_Call(name, data, metadata))
                 else:
-                    outcome = await self._send(outgoing, timeout or self._timeout)
+                    send = partial(unary, metadata=metadata)
+                    outcome = await self._send(send, data, timeout or self._timeout)
                 if not isinstance(outcome, bytes):
                     raise self._failure(name, outcome)
                 return decode(outcome)
@@ -102,24 +102,22 @@ class Remote:
         return call
 
     async def _send_all(self, calls: Sequence[_Call]) -> list[_Outcome]:
-        if len(calls) == 1:
-            return [await self._send(calls[0], self._timeout)]
         batch = batch_pb2.RunRequest()
         for name, request, metadata in calls:
             batch.calls.add(method=name, request=request, metadata=dict(metadata))
-        reply = await self._send(_Call(_BATCH, batch.SerializeToString(), []), self._timeout)
+        reply = await self._send(self._conveyor.send, batch.SerializeToString(), self._timeout)
         if not isinstance(reply, bytes):
             return [reply] * len(calls)
         outcomes = batch_pb2.RunResponse.FromString(reply).outcomes
         return [error_of(each.status) if each.status else each.response for each in outcomes]
 
-    async def _send(self, call: _Call, timeout: float) -> _Outcome:
-        send, deadline = self._senders[call.name], monotonic() + timeout
-        pauses = iter(RETRY_PAUSES)
+    async def _send(
+        self, send: Callable[..., Awaitable[bytes]], request: bytes, timeout: float
+    ) -> _Outcome:
+        deadline, pauses = monotonic() + timeout, iter(RETRY_PAUSES)
         while True:
             try:
-                left = deadline - monotonic()
-                response: bytes = await send(call.request, timeout=left, metadata=call.metadata)
+                response = await send(request, timeout=deadline - monotonic())
             except grpc.aio.AioRpcError as error:
                 pause = next(pauses, None)
                 if pause is None or error.code() not in RETRIED or monotonic() + pause > deadline:

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ewhodunnit/batch/v1/batch.proto\x12\x12whodunnit.batch.v1\"5\n\nRunRequest\x12\'\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32\x18.whodunnit.batch.v1.Call\"<\n\x0bRunResponse\x12-\n\x08outcomes\x18\x01 \x03(\x0b\x32\x1b.whodunnit.batch.v1.Outcome\"\x92\x01\n\x04\x43\x61ll\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\x0f\n\x07request\x18\x02 \x01(\x0c\x12\x38\n\x08metadata\x18\x03 \x03(\x0b\x32&.whodunnit.batch.v1.Call.MetadataEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"+\n\x07Outcome\x12\x10\n\x08response\x18\x01 \x01(\x0c\x12\x0e\n\x06status\x18\x02 \x01(\x0c\x32V\n\x0c\x42\x61tchService\x12\x46\n\x03Run\x12\x1e.whodunnit.batch.v1.RunRequest\x1a\x1f.whodunnit.batch.v1.RunResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ewhodunnit/batch/v1/batch.proto\x12\x12whodunnit.batch.v1\"5\n\nRunRequest\x12\'\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32\x18.whodunnit.batch.v1.Call\"<\n\x0bRunResponse\x12-\n\x08outcomes\x18\x01 \x03(\x0b\x32\x1b.whodunnit.batch.v1.Outcome\"\x92\x01\n\x04\x43\x61ll\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\x0f\n\x07request\x18\x02 \x01(\x0c\x12\x38\n\x08metadata\x18\x03 \x03(\x0b\x32&.whodunnit.batch.v1.Call.MetadataEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"+\n\x07Outcome\x12\x10\n\x08response\x18\x01 \x01(\x0c\x12\x0e\n\x06status\x18\x02 \x01(\x0c\x32Z\n\x0c\x42\x61tchService\x12J\n\x03Run\x12\x1e.whodunnit.batch.v1.RunRequest\x1a\x1f.whodunnit.batch.v1.RunResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,5 +44,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_OUTCOME']._serialized_start=320
   _globals['_OUTCOME']._serialized_end=363
   _globals['_BATCHSERVICE']._serialized_start=365
-  _globals['_BATCHSERVICE']._serialized_end=451
+  _globals['_BATCHSERVICE']._serialized_end=455
 # @@protoc_insertion_point(module_scope)

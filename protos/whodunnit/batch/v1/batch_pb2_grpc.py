@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class BatchServiceStub:
-    """Internal. Carries several calls to one service as one, since a call costs more than most rules.
+    """Internal. Carries calls to one service as messages, since a call costs more than most rules.
     """
 
     def __init__(self, channel):
@@ -35,7 +35,7 @@ class BatchServiceStub:
         Args:
             channel: A grpc.Channel.
         """
-        self.Run = channel.unary_unary(
+        self.Run = channel.stream_stream(
                 '/whodunnit.batch.v1.BatchService/Run',
                 request_serializer=whodunnit_dot_batch_dot_v1_dot_batch__pb2.RunRequest.SerializeToString,
                 response_deserializer=whodunnit_dot_batch_dot_v1_dot_batch__pb2.RunResponse.FromString,
@@ -43,11 +43,11 @@ class BatchServiceStub:
 
 
 class BatchServiceServicer:
-    """Internal. Carries several calls to one service as one, since a call costs more than most rules.
+    """Internal. Carries calls to one service as messages, since a call costs more than most rules.
     """
 
-    def Run(self, request, context):
-        """Answers the calls one after another, each as if it had come alone.
+    def Run(self, request_iterator, context):
+        """Answers each batch in turn, and its calls one after another, each as if it had come alone.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -56,7 +56,7 @@ class BatchServiceServicer:
 
 def add_BatchServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'Run': grpc.unary_unary_rpc_method_handler(
+            'Run': grpc.stream_stream_rpc_method_handler(
                     servicer.Run,
                     request_deserializer=whodunnit_dot_batch_dot_v1_dot_batch__pb2.RunRequest.FromString,
                     response_serializer=whodunnit_dot_batch_dot_v1_dot_batch__pb2.RunResponse.SerializeToString,
@@ -70,11 +70,11 @@ def add_BatchServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class BatchService:
-    """Internal. Carries several calls to one service as one, since a call costs more than most rules.
+    """Internal. Carries calls to one service as messages, since a call costs more than most rules.
     """
 
     @staticmethod
-    def Run(request,
+    def Run(request_iterator,
             target,
             options=(),
             channel_credentials=None,
@@ -84,8 +84,8 @@ class BatchService:
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
+        return grpc.experimental.stream_stream(
+            request_iterator,
             target,
             '/whodunnit.batch.v1.BatchService/Run',
             whodunnit_dot_batch_dot_v1_dot_batch__pb2.RunRequest.SerializeToString,

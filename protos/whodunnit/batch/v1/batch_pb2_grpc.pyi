@@ -27,32 +27,32 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class BatchServiceStub:
-    """Internal. Carries several calls to one service as one, since a call costs more than most rules."""
+    """Internal. Carries calls to one service as messages, since a call costs more than most rules."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> BatchServiceAsyncStub: ...
-    Run: _grpc.UnaryUnaryMultiCallable[_batch_pb2.RunRequest, _batch_pb2.RunResponse]
-    """Answers the calls one after another, each as if it had come alone."""
+    Run: _grpc.StreamStreamMultiCallable[_batch_pb2.RunRequest, _batch_pb2.RunResponse]
+    """Answers each batch in turn, and its calls one after another, each as if it had come alone."""
 
 @_typing.type_check_only
 class BatchServiceAsyncStub(BatchServiceStub):
-    """Internal. Carries several calls to one service as one, since a call costs more than most rules."""
+    """Internal. Carries calls to one service as messages, since a call costs more than most rules."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    Run: _aio.UnaryUnaryMultiCallable[_batch_pb2.RunRequest, _batch_pb2.RunResponse]  # type: ignore[assignment]
-    """Answers the calls one after another, each as if it had come alone."""
+    Run: _aio.StreamStreamMultiCallable[_batch_pb2.RunRequest, _batch_pb2.RunResponse]  # type: ignore[assignment]
+    """Answers each batch in turn, and its calls one after another, each as if it had come alone."""
 
 class BatchServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Internal. Carries several calls to one service as one, since a call costs more than most rules."""
+    """Internal. Carries calls to one service as messages, since a call costs more than most rules."""
 
     @_abc_1.abstractmethod
     def Run(
         self,
-        request: _batch_pb2.RunRequest,
+        request_iterator: _MaybeAsyncIterator[_batch_pb2.RunRequest],
         context: _ServicerContext,
-    ) -> _typing.Union[_batch_pb2.RunResponse, _abc.Awaitable[_batch_pb2.RunResponse]]:
-        """Answers the calls one after another, each as if it had come alone."""
+    ) -> _typing.Union[_abc.Iterator[_batch_pb2.RunResponse], _abc.AsyncIterator[_batch_pb2.RunResponse]]:
+        """Answers each batch in turn, and its calls one after another, each as if it had come alone."""
 
 def add_BatchServiceServicer_to_server(servicer: BatchServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
