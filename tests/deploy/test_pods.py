@@ -75,11 +75,12 @@ async def test_new_replicas_get_their_share_within_a_minute(namespace):
         while not all(before := await calls()):
             assert time.monotonic() < deadline
             await asyncio.sleep(0.5)
-        while sum(after := await calls()) < sum(before) + 30:
+        # An orchestrator turns to the next replica every few seconds.
+        gained = [0]
+        while sum(gained) < 30 or min(gained) < 0.2 * sum(gained):
+            assert time.monotonic() < deadline, gained
             await asyncio.sleep(0.5)
-        assert time.monotonic() < deadline
-    gained = [new - old for old, new in zip(before, after, strict=True)]
-    assert min(gained) >= 0.2 * sum(gained)
+            gained = [new - old for old, new in zip(before, await calls(), strict=True)]
 
 
 async def test_a_rolling_restart_of_every_service_shows_players_no_error(namespace):

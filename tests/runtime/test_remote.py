@@ -5,9 +5,11 @@ import pytest
 
 from tests.runtime.echo import ECHO, SECRET, Echo, serving, text
 from tests.support.cluster import Cluster
+from tests.support.stage import eventually
 from whodunnit.dealer.v1 import dealer_pb2
 from whodunnit.play.v1.errors_pb2 import REASON_BAD_BOARD, REASON_UNAVAILABLE
 from whodunnit_server.refusal import Refusal
+from whodunnit_server.runtime import conveyor
 from whodunnit_server.runtime.logs import request_context
 from whodunnit_server.runtime.remote import Remote, RemoteError
 from whodunnit_server.runtime.service import SERVICES
@@ -51,10 +53,14 @@ async def test_a_call_has_a_deadline(ports):
         assert remote.reachable()
 
 
-async def test_calls_spread_over_replicas_and_outlast_the_loss_of_one(ports, echo):
+@pytest.mark.parametrize("batched", [False, True])
+async def test_calls_spread_over_replicas_and_outlast_the_loss_of_one(
+    ports, echo, batched, monkeypatch
+):
+    monkeypatch.setattr(conveyor, "STREAM_SECONDS", 0.05)
     other = Echo()
     second = serving(other)
-    async with calling(ports, await second.__aenter__()) as (_, stub):
+    async with calling(ports, await second.__aenter__(), batched=batched) as (_, stub):
         while min(echo.calls, other.calls) < 10:
             await stub.say_back(text("hi"))
         stopping = asyncio.create_task(second.__aexit__(None, None, None))
@@ -75,6 +81,30 @@ async def test_an_outage_is_unavailable_and_ends_by_itself():
             await remote.channel.channel_ready()
             assert (await stub.say_back(text("hi"))).value == "hi"
             assert remote.reachable()
+
+
+@pytest.mark.parametrize("fault", ["freeze", "kill"])
+async def test_a_replica_that_fails_under_an_open_stream_costs_no_call(tmp_path, redis_url, fault):
+    replicas = dict.fromkeys(SERVICES, 0) | {"dealer": 2}
+    with Cluster(tmp_path, replicas=replicas, redis_url=redis_url) as cluster:
+        remote = Remote(Settings(call_timeout_seconds=60), cluster.settings.dealer_address)
+        service = dealer_pb2.DESCRIPTOR.services_by_name["DealerService"]
+        dealer, request = remote.stub(service, batched=True), dealer_pb2.NewSeedRequest()
+        assert await dealer.new_seed(request)
+        logs = [replica.log.path for replica in cluster.replicas["dealer"]]
+        used = await eventually(lambda: [i for i in (0, 1) if "NewSeed" in logs[i].read_text()])
+        getattr(cluster, fault)("dealer", used[0])
+        assert await dealer.new_seed(request)
+        cluster.thaw("dealer", used[0])
+        await remote.close()
+
+
+async def test_a_batch_has_a_deadline(ports, monkeypatch):
+    monkeypatch.setattr(conveyor, "STREAM_SECONDS", 0.05)
+    remote = Remote(Settings(call_timeout_seconds=0.1), ports["internal_port"])
+    with pytest.raises(Refusal, match="secret service is away"):
+        await remote.stub(SECRET, batched=True).say_back(text("wait"))
+    await remote.close()
 
 
 async def test_a_frozen_replica_costs_time_but_no_call(tmp_path, redis_url):

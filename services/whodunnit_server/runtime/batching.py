@@ -9,7 +9,7 @@ Call = TypeVar("Call")
 Outcome = TypeVar("Outcome")
 
 BATCH_CALLS = 100
-PATIENCE_SECONDS = 0.02
+PATIENCE_SECONDS = 0.05
 """How long a slow batch holds up the next, which may go to a replica that is well."""
 
 
@@ -17,26 +17,29 @@ class Batcher(Generic[Call, Outcome]):
     def __init__(self, send: Callable[[Sequence[Call]], Awaitable[Sequence[Outcome]]]) -> None:
         """`send` gives one outcome for each call. What it raises, all those callers get."""
         self._send = send
+        self._loop = asyncio.get_running_loop()
         self._waiting: list[tuple[Call, asyncio.Future[Outcome]]] = []
         self._under_way: set[asyncio.Task[None]] = set()
-        self._hold: asyncio.TimerHandle | None = None
+        self._busy = False
+        self._patience: asyncio.TimerHandle | None = None
 
     def call(self, call: Call) -> Awaitable[Outcome]:
-        outcome: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        outcome: asyncio.Future[Outcome] = self._loop.create_future()
         self._waiting.append((call, outcome))
-        if not self._hold or len(self._waiting) == BATCH_CALLS:
+        if not self._busy or len(self._waiting) == BATCH_CALLS:
             self._dispatch()
+        elif not self._patience:
+            self._patience = self._loop.call_later(PATIENCE_SECONDS, self._dispatch)
         return outcome
 
     def _dispatch(self) -> None:
-        if self._hold:
-            self._hold.cancel()
-        batch, self._waiting, self._hold = self._waiting, [], None
+        if self._patience:
+            self._patience.cancel()
+        batch, self._waiting, self._patience = self._waiting, [], None
+        self._busy = bool(batch)
         if batch:
-            loop = asyncio.get_running_loop()
-            self._hold = loop.call_later(PATIENCE_SECONDS, self._dispatch)
             # A task of its own, so that a caller who is cancelled takes no other call with him.
-            task = loop.create_task(self._deliver(batch), context=Context())
+            task = self._loop.create_task(self._deliver(batch), context=Context())
             self._under_way.add(task)
             task.add_done_callback(self._under_way.remove)
 

@@ -1,7 +1,6 @@
 """Carries batches to a service on an open stream, where a message costs a third of a call."""
 
 import asyncio
-from contextlib import suppress
 from contextvars import Context
 from typing import Any
 
@@ -9,37 +8,31 @@ import grpc
 
 from whodunnit.batch.v1.batch_pb2 import DESCRIPTOR
 
-STREAM_SECONDS = 1.0
-"""gRPC balances streams and not messages, and a stopping server waits for them. So they end soon."""
+STREAM_SECONDS = 2.0
+"""gRPC balances streams, not messages, and a stopping server waits for them. So they end soon."""
 
 
 class Conveyor:
-    """A stream carries one batch at a time. A batch that finds it busy opens another."""
+    """A stream carries one batch at a time. A batch that finds them all busy opens another."""
 
     def __init__(self, channel: grpc.aio.Channel) -> None:
         self._open: Any = channel.stream_stream(f"/{DESCRIPTOR.package}.BatchService/Run")
         self._young: set[Any] = set()
-        self._free: Any = None
+        self._free: list[Any] = []
 
     async def send(self, batch: bytes, timeout: float) -> bytes:
-        """Fails as a unary call does, but may take as much longer as its stream is young."""
-        stream, self._free = self._free or self._begin(timeout), None
+        """Fails as a unary call does, but up to a stream's lifetime later."""
+        stream = self._free.pop() if self._free else self._begin(timeout)
         try:
-            with suppress(asyncio.InvalidStateError):  # It has ended, and reading tells why.
-                await stream.write(batch)
-            reply = await stream.read()
-            if not isinstance(reply, bytes):
-                raise _ended()
-            if stream in self._young:
-                # Of two, the one that answered last is kept, and the other ends.
-                stream, self._free = self._free, stream
-            return reply
-        except grpc.aio.AioRpcError as error:
-            # What grpc.aio calls a write to a broken stream. A handler's fault is in the reply.
-            raise _ended() if error.code() is grpc.StatusCode.INTERNAL else error from None
-        finally:
-            if stream:
-                stream.cancel()
+            reply = await _exchange(stream, batch)
+        except BaseException:
+            stream.cancel()
+            raise
+        if stream in self._young:
+            self._free.append(stream)
+        else:
+            stream.cancel()
+        return reply
 
     def _begin(self, timeout: float) -> Any:
         stream = self._open(timeout=timeout + STREAM_SECONDS)
@@ -50,11 +43,20 @@ class Conveyor:
 
     def _retire(self, stream: Any) -> None:
         self._young.remove(stream)
-        if stream is self._free:
-            self._free = None
+        if stream in self._free:
+            self._free.remove(stream)
             stream.cancel()
 
 
-def _ended() -> grpc.aio.AioRpcError:
+async def _exchange(stream: Any, batch: bytes) -> bytes:
+    try:
+        if not stream.done():
+            await stream.write(batch)
+        if isinstance(reply := await stream.read(), bytes):
+            return reply
+    except grpc.aio.AioRpcError as error:
+        # That is what grpc.aio calls a write to a broken stream. A handler's fault is in the reply.
+        if error.code() is not grpc.StatusCode.INTERNAL:
+            raise
     nothing = grpc.aio.Metadata()
-    return grpc.aio.AioRpcError(grpc.StatusCode.UNAVAILABLE, nothing, nothing, "The stream ended.")
+    raise grpc.aio.AioRpcError(grpc.StatusCode.UNAVAILABLE, nothing, nothing, "The stream broke.")
