@@ -95,8 +95,12 @@ async def test_a_request_id_is_in_the_log_of_each_service_that_it_reached(stage,
     while not (await call.read()).answers:
         pass
     call.cancel()
-    lines = [line for line in stage.cluster.log_lines() if line.get("request_id") == request_id]
-    assert {line["service"] for line in lines} == {"orchestrator", "dealer", "movement"}
+
+    def services():
+        lines = stage.cluster.log_lines()
+        return {line["service"] for line in lines if line.get("request_id") == request_id}
+
+    await eventually(lambda: services() == {"orchestrator", "dealer", "movement"})
 
 
 async def test_a_call_that_is_cancelled_during_its_commit_is_told_to_all_and_can_be_retried(

@@ -22,7 +22,7 @@ from whodunnit_server.runtime.calls import (
     handler_name,
     rpc_name,
 )
-from whodunnit_server.runtime.logs import current_request_id, log, loggable_id
+from whodunnit_server.runtime.logs import current_request_id, log, log_call, loggable_id
 from whodunnit_server.runtime.service import Endpoint
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -75,7 +75,7 @@ def account(method: str, code: str, started: float, **fields: str) -> None:
     metrics.CALL_SECONDS.observe(seconds, method)
     if fields.get("reason") == "STORE_FULL":
         metrics.STORE_FULL.inc()
-    log.info("call", method=method, code=code, ms=round(seconds * 1000, 2), **fields)
+    log_call(method=method, code=code, ms=round(seconds * 1000, 2), **fields)
 
 
 class _Rpc:
@@ -120,7 +120,9 @@ class _Rpc:
         code = "CANCELLED"
         fields: dict[str, str] = {}
         try:
-            request = self._decode_all(data) if self.method.client_streaming else self._decode(data)
+            request = (
+                self._decode_all(context) if self.method.client_streaming else self._decode(data)
+            )
             async with aclosing(self._run(request)) as responses:
                 async for response in responses:
                     encoded = _encode(response)
@@ -152,8 +154,8 @@ class _Rpc:
         expected = self.method.input_type.full_name
         raise Refusal(REASON_BAD_REQUEST, f"The request is not a valid {expected} message.")
 
-    async def _decode_all(self, stream: AsyncIterator[bytes]) -> AsyncIterator[Message]:
-        async for data in stream:
+    async def _decode_all(self, context: Context) -> AsyncIterator[Message]:
+        while isinstance(data := await context.read(), bytes):
             yield self._decode(data)
 
 
