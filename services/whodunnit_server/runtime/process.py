@@ -4,14 +4,15 @@ import asyncio
 import gc
 import os
 import signal
-from contextlib import ExitStack
+import sys
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from importlib import import_module
 
 import uvloop
 
 from whodunnit import __version__
-from whodunnit_server.runtime import logs, tracing
+from whodunnit_server.runtime import heap, logs, tracing
 from whodunnit_server.runtime.imports import without
 from whodunnit_server.runtime.settings import Settings, address_setting
 
@@ -20,6 +21,7 @@ def run(name: str, settings: Settings) -> None:
     # gRPC's core writes lines that are not JSON, and reads this when it loads.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _yield_to_running_threads()
     logs.configure(name, settings.log_level)
     with ExitStack() as stack:
         stack.enter_context(tracing.exporting(name, settings))
@@ -39,16 +41,24 @@ async def _serve(name: str, settings: Settings) -> None:
         from whodunnit_server.runtime.server import listening
     with without("opentelemetry.sdk.metrics"):  # half of the time that redis-py takes to load
         module = import_module(f"whodunnit_server.{name}.service")
-    # What was imported lives for ever, and the collector need not walk it again and again.
-    gc.freeze()
-    # Counting references frees nearly all that a request makes, so rounds can be rare.
-    # An ended stream is a cycle of old objects, so those get their turn often.
-    gc.set_threshold(20_000, 0, 0)
-    gc.enable()
+    heap.settle()
+    tidying = asyncio.create_task(heap.keep_tidy())
     async with module.serve(settings) as service, listening(service, settings) as addresses:
         logs.log.info("listening", version=__version__, **addresses)
         await stop.wait()
+    tidying.cancel()
     logs.log.info("stopped")
+
+
+def _yield_to_running_threads() -> None:
+    """gRPC's threads wake each other for every message. Like this, none interrupts the one at work.
+
+    A thread that finds a free core still runs at once. Threads inherit it, so it comes first.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _with_own_port(name: str, settings: Settings) -> Settings:
