@@ -77,6 +77,21 @@ async def test_missed_heartbeats_cause_a_reconnect(puppet, sit):
     assert (await puppet.streams.get()).watch.after == 2
 
 
+async def test_an_action_does_not_wait_for_the_heartbeats_of_a_dozing_table(
+    puppet, sit, monkeypatch
+):
+    table, stream = await sit(asking(3), heartbeat_ms=3_600_000)
+    monkeypatch.setattr("whodunnit_client.sdk.stream.CALL_SECONDS", 0.05)
+    acting = asyncio.create_task(table.answer(table.prompt, "roll"))
+    unanswered = await stream.next_act()
+    monkeypatch.undo()
+    stream = await puppet.streams.get()
+    await stream.send()
+    assert await stream.next_act() == unanswered
+    await stream.send(answers=[Answer(position=5)])
+    assert await acting == 5
+
+
 async def test_a_prompt_among_older_events_is_not_offered(sit):
     table, stream = await sit()
     offered = asyncio.ensure_future(anext(table.prompts()))

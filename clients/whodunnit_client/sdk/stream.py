@@ -27,11 +27,15 @@ class Stream:
         # Given an iterator, gRPC starts a task of its own, which a failed call can leave hanging.
         self._writer = asyncio.create_task(self._write())
         self._missed = 0
+        self._answer_due: asyncio.TimerHandle | None = None
         self._beat = (CONTACT_SECONDS if first_contact else CALL_SECONDS) / (MISSED_HEARTBEATS + 1)
         self._timer = asyncio.get_running_loop().call_later(self._beat, self._tick)
 
     def send(self, request: PlayRequest) -> None:
         self._outbox.put_nowait(request)
+        # A quiet table's heartbeats are too far apart for somebody who waits for an answer.
+        if self._beat > CALL_SECONDS and not self._answer_due:
+            self._answer_due = asyncio.get_running_loop().call_later(CALL_SECONDS, self._give_up)
 
     async def read(self) -> PlayResponse | None:
         """Return the next message, or None if the server has ended the stream."""
@@ -44,6 +48,7 @@ class Stream:
                 raise
             raise Setback("the server fell silent") from None
         self._missed = 0
+        self._stop_waiting()
         return response if isinstance(response, PlayResponse) else None
 
     def expect_heartbeats(self, seconds: float) -> None:
@@ -54,16 +59,25 @@ class Stream:
 
     def close(self) -> None:
         self._timer.cancel()
+        self._stop_waiting()
         self._call.cancel()
         self._writer.cancel()
+
+    def _stop_waiting(self) -> None:
+        if self._answer_due:
+            self._answer_due.cancel()
+            self._answer_due = None
+
+    def _give_up(self) -> None:
+        self.stalled = True
+        self._call.cancel()
 
     def _tick(self) -> None:
         # Counting ticks costs nothing per message, and a process that was itself held up for a
         # minute counts one, so it does not blame the server.
         self._missed += 1
         if self._missed > MISSED_HEARTBEATS:
-            self.stalled = True
-            self._call.cancel()
+            self._give_up()
         else:
             self._timer = asyncio.get_running_loop().call_later(self._beat, self._tick)
 

@@ -14,6 +14,7 @@ import { StreamPermit } from "./tabs.js";
 
 const MISSED_HEARTBEATS = 3;
 const GLANCE_MS = 5000;
+const NEWS_MS = 5000;
 
 export class Follower {
   #cursor = { after: 0, stamp: 0 };
@@ -57,6 +58,14 @@ export class Follower {
     this.#closed.abort();
     this.#attempt.abort();
     this.#permit.close();
+  }
+
+  /**
+   * A quiet table's heartbeats are far apart, so events that fail to come tell of a stall too.
+   * @param {number} position
+   */
+  expect(position) {
+    setTimeout(() => this.#cursor.after < position && this.#attempt.abort(), NEWS_MS);
   }
 
   async #read() {

@@ -123,7 +123,7 @@ export class Table {
     this.#answered = promptId;
     beckon(false);
     try {
-      await play("Act", { ...this.seat, requestId: randomText(), promptId, action });
+      await this.act(action, promptId);
     } catch (error) {
       if (error instanceof Refusal && error.reason === "STALE_PROMPT") return;
       if (this.#answered === promptId) this.#answered = 0;
@@ -133,8 +133,9 @@ export class Table {
   }
 
   /** Chat, resigning and reclaiming need no prompt. @param {Sparse<Play.Action>} action */
-  act(action) {
-    return play("Act", { ...this.seat, requestId: randomText(), action });
+  async act(action, promptId = 0) {
+    const request = { ...this.seat, requestId: randomText(), promptId, action };
+    this.follower.expect((await play("Act", request)).position);
   }
 
   #annotateTicket() {
