@@ -17,7 +17,7 @@ from whodunnit.play.v1.table_pb2 import Action, Player
 from whodunnit.views.cluedo import CARDS
 from whodunnit.views.diamond_city import is_wanted, player_of
 from whodunnit_server.engine import play
-from whodunnit_server.engine.table import Secret, Table
+from whodunnit_server.engine.table import Table
 from whodunnit_server.orchestrator.service import serve
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime.server import listening
@@ -124,12 +124,12 @@ async def test_d25_nobody_can_tell_that_a_rival_knows_he_is_the_robber(observe):
 
 
 @pytest.mark.parametrize("game", TWINS)
-async def test_a_secret_that_reaches_the_wrong_seat_is_caught(observe, monkeypatch, game):
+async def test_a_secret_that_is_made_public_is_caught(observe, monkeypatch, game):
     def announce(table, public, *secrets, announce=Table.announce):
         if public.DESCRIPTOR.name == "Dealt":
-            secrets = [
-                Secret(part, [*seats, 0] if 2 in seats else seats) for part, seats in secrets
-            ]
+            for part in (part for part, seats in secrets if 2 in seats):
+                public.MergeFrom(part)
+            secrets = [secret for secret in secrets if 2 not in secret.seats]
         announce(table, public, *secrets)
 
     monkeypatch.setattr(Table, "announce", announce)

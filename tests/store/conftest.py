@@ -26,7 +26,7 @@ class Store:
         keys = keys_of(new_id()[:8])
         return SimpleNamespace(keys=keys, snapshot=Snapshot(Version(), State(), bytearray()))
 
-    async def commit(self, game, *, phase=Phase.PHASE_PLAYING, seconds=0, bot=""):
+    async def commit(self, game, *, phase=Phase.PHASE_PLAYING, seconds=0, bot="", **how):
         base = game.snapshot
         position = base.version.position + 1
         view = {
@@ -38,7 +38,7 @@ class Store:
             "prompt": {"id": position, "seat": 1},
         }
         state, entries = State(view=view), [Entry(event={"position": position})]
-        if version := await self.games.commit(game.keys, base, state, entries, b"r" * 16):
+        if version := await self.games.commit(game.keys, base, state, entries, b"r" * 16, **how):
             game.snapshot = Snapshot(version, state, bytearray())
         return version
 

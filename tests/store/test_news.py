@@ -29,6 +29,35 @@ async def test_a_commit_is_heard_also_after_a_restart(store, server):
         await eventually(lambda: heard[2:] == [str(version).encode()])
 
 
+async def test_a_replica_hears_its_own_commit_only_if_another_follows_the_game_too(store):
+    game = store.game()
+    async with following(store, game.keys.channel) as (news, heard):
+        assert news.is_confirmed(game.keys.channel)
+        await store.commit(game, subscribed=True)
+        async with following(store, game.keys.channel) as (_, far):
+            version = str(await store.commit(game, subscribed=True)).encode()
+            await eventually(lambda: heard[1:] and far[1:])
+    assert heard == far == [None, version]
+
+
+async def test_a_subscription_is_not_confirmed_while_redis_is_away(store, server):
+    channel = store.game().keys.channel
+    async with following(store, channel) as (news, _):
+        server.kill()
+        await eventually(lambda: not news.is_confirmed(channel))
+
+
+async def test_the_first_clock_of_a_game_is_announced_and_the_next_is_not(store):
+    game = store.game()
+    jobs = game.keys.shard.jobs_channel
+    async with following(store, jobs) as (_, heard):
+        for seconds in (0, 60, 60):
+            await store.commit(game, seconds=seconds)
+        await store.redis.run(game.keys.shard, ("PUBLISH", jobs, "end"))
+        await eventually(lambda: b"end" in heard)
+    assert heard == [None, b"", b"end"]
+
+
 async def test_a_half_open_subscription_is_replaced(open_store, server, monkeypatch):
     monkeypatch.setattr(news_module, "PING_SECONDS", 0.1)
     monkeypatch.setattr(news_module, "TIMEOUT_SECONDS", 0.5)

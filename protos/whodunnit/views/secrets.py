@@ -10,10 +10,11 @@ EVERYBODY = -1
 
 def seen_by(entry: Entry, viewer: int) -> Event:
     """Return the event as a seat may see it. It may be part of the entry, so do not change it."""
-    parts = [s.part for s in entry.secrets if viewer == EVERYBODY or viewer in s.seats]
-    if not parts:
+    if viewer == ONLOOKER or not (secrets := entry.secrets):
         return entry.event
     event = Event()
-    for part in (entry.event, *parts):
-        event.MergeFrom(part)
+    event.CopyFrom(entry.event)
+    for secret in secrets:
+        if viewer == EVERYBODY or viewer in secret.seats:
+            event.MergeFrom(secret.part)
     return event

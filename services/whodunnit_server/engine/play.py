@@ -2,7 +2,15 @@
 
 from whodunnit import views
 from whodunnit.play.v1.errors_pb2 import Reason
-from whodunnit.play.v1.table_pb2 import Action, Phase, Resigned, Returned, Said, TimedOut
+from whodunnit.play.v1.table_pb2 import (
+    PHASE_LOBBY,
+    PHASE_OVER,
+    Action,
+    Resigned,
+    Returned,
+    Said,
+    TimedOut,
+)
 from whodunnit_server.engine.table import Table
 from whodunnit_server.engine.text import CHAT_LENGTH, one_of, plain_line, quoted
 from whodunnit_server.refusal import Refusal
@@ -97,9 +105,9 @@ def _check_answer(table: Table, seat: int, action: Action, prompt_id: int | None
 
 
 def _require_play(table: Table) -> None:
-    if table.view.phase == Phase.PHASE_LOBBY:
+    if table.view.phase == PHASE_LOBBY:
         raise Refusal(
             Reason.REASON_WRONG_PHASE, "The game has not started. Wait for the host, or leave."
         )
-    if table.view.phase == Phase.PHASE_OVER:
+    if table.view.phase == PHASE_OVER:
         raise Refusal(Reason.REASON_WRONG_PHASE, "The game is over. You can ask for a rematch.")

@@ -26,7 +26,7 @@ class Answers:
         game_id: str,
         act: Callable[[pb.ActRequest], Awaitable[int]],
         actions: AsyncIterator[pb.PlayRequest] | None,
-        wake: asyncio.Event,
+        wake: Callable[[], None],
     ) -> None:
         self._game_id = game_id
         self._act = act
@@ -40,7 +40,7 @@ class Answers:
     def __enter__(self) -> Self:
         if self._actions is not None:
             self._reader = asyncio.create_task(self._read(self._actions))
-            self._reader.add_done_callback(lambda _: self._wake.set())
+            self._reader.add_done_callback(lambda _: self._wake())
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -74,7 +74,7 @@ class Answers:
             answer = await self._answer(request.act)
             self._unsent.append(answer)
             self._acting = False
-            self._wake.set()
+            self._wake()
 
     async def _answer(self, request: pb.ActRequest) -> pb.Answer:
         started, game = perf_counter(), self._game_id

@@ -1,92 +1,32 @@
-"""Everybody who watches one game on this replica, and the task that keeps them informed."""
+"""Everybody who watches one game on this replica, and what keeps them informed."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Sequence
 from contextvars import Context
-from dataclasses import dataclass, field
-from functools import partial
 
-from whodunnit import views
 from whodunnit.play.v1.errors_pb2 import Reason
-from whodunnit.play.v1.play_pb2 import Status, Update, WatchResponse
+from whodunnit.play.v1.play_pb2 import Status
 from whodunnit.play.v1.record_pb2 import Entry
 from whodunnit_server.orchestrator.access import Viewer
 from whodunnit_server.orchestrator.cached_game import CachedGame
+from whodunnit_server.orchestrator.pages import Page
 from whodunnit_server.orchestrator.pulse import Pulse
+from whodunnit_server.orchestrator.watcher import Watcher
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.store.games import GameStore, Version
 from whodunnit_server.store.news import News
 
 RECENT_PAGES = 4
-MISSED_BEATS = 3
 RETRY_SECONDS = 1.0
 PRESENCE_DELAY_SECONDS = 0.5
-"""A client that reconnects within this time is never shown as away."""
+"""A client that reconnects within this time is seldom shown as away."""
 
 
-def encode(update: Update) -> bytes:
-    """Serialise an update as a WatchResponse, which is a PlayResponse too.
-
-    Protobuf merges messages that are joined end to end, so a stream can send several as one.
-    """
-    return WatchResponse(update=update).SerializeToString()
-
-
-class Page:
-    """A run of entries, serialised once for each seat and once for all onlookers."""
-
-    def __init__(self, entries: Sequence[Entry], end: Version) -> None:
-        self.end = end
-        self._entries = entries
-        self._insiders = {seat for e in entries for secret in e.secrets for seat in secret.seats}
-        self._encoded: dict[int, bytes] = {}
-
-    def seen_by(self, seat: int) -> bytes:
-        viewer = seat if seat in self._insiders else views.ONLOOKER
-        if viewer not in self._encoded:
-            response = WatchResponse()
-            update = response.update
-            update.stamp = self.end.stamp
-            update.events.extend([views.seen_by(entry, viewer) for entry in self._entries])
-            self._encoded[viewer] = response.SerializeToString()
-        return self._encoded[viewer]
-
-
-@dataclass(eq=False)
-class Watcher:
-    """Has no queue: one who falls behind reads from Redis, so he costs no memory."""
-
-    viewer: Viewer
-    cursor: Version
-    status: Status
-    status_due: bool = True
-    missed_beats: int = 0
-    wake: asyncio.Event = field(default_factory=asyncio.Event)
-    dismissal: Refusal | None = None
-    place: ExitStack = field(default_factory=ExitStack)
-    """All that he holds at the table. A stream that is stuck in a write cannot give it back."""
-
-    def dismiss(self, refusal: Refusal) -> None:
-        self.dismissal = refusal
-        self.wake.set()
-
-    def tell(self, status: Status | None, *, beat: bool) -> None:
-        """Pass on a status if it is news, or if a heartbeat is due."""
-        self.missed_beats += beat
-        if self.missed_beats > MISSED_BEATS:
-            message = "This stream was not read for too long. Resume from your last position."
-            self.dismiss(Refusal(Reason.REASON_LIMIT_REACHED, message))
-            self.place.close()
-        elif beat or (status is not None and status.away != self.status.away):
-            self.status, self.status_due = status or self.status, True
-            self.wake.set()
-
-
-async def status_of(game: CachedGame, store: GameStore) -> Status:
+async def status_of(game: CachedGame, store: GameStore, present: Collection[int] = ()) -> Status:
+    """Redis is not asked about the seats that are known to be present."""
     view = game.state.view
-    people = [seat.number for seat in view.seats if not seat.bot and not seat.resigned]
-    status = Status(away=await store.absent(game.keys, people))
+    people = (seat.number for seat in view.seats if not seat.bot and not seat.resigned)
+    status = Status(away=await store.absent(game.keys, [n for n in people if n not in present]))
     if view.options.turn_seconds:
         status.time_left_ms = await store.time_left_ms(game.keys)
     return status
@@ -95,98 +35,130 @@ async def status_of(game: CachedGame, store: GameStore) -> Status:
 class Audience:
     def __init__(self, game: CachedGame, store: GameStore, news: News, heartbeat: float) -> None:
         self.game = game
-        self.watchers: set[Watcher] = set()
+        self.watchers: list[Watcher] = []
         self.pages: dict[Version, Page] = {}
         """The latest changes, each under the version that it follows."""
+        self.pulse = Pulse(heartbeat, self)
         self._store = store
         self._news = news
         self._announced = 0
         self._look_again = False
-        self._beat_due = False
-        self._retrying = False
-        self._nudge = asyncio.Event()
-        self._later = partial(asyncio.get_running_loop().call_later, context=Context())
-        self._pulse = Pulse(heartbeat, self._beat)
-        # An empty context, or its logs would carry the id of the first watcher's request.
-        self._keeper = asyncio.create_task(self._keep(), context=Context())
-        game.on_change = self._changed
+        self._heartbeat_due = False
+        self._keeper: asyncio.Task[None] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        game.follower = self
         news.follow(game.keys.channel, self._hear)
 
     def admit(self, watcher: Watcher) -> None:
         if watcher.viewer.owner and not self._has(watcher.viewer):
-            keys = self.game.keys
-            channel = keys.seat_channel(watcher.viewer.seat)
-            self._news.follow(channel, lambda _: self._news.poke(keys.channel))
-        self.watchers.add(watcher)
+            self._news.follow(self.game.keys.seat_channel(watcher.viewer.seat), self._poke)
+        self.watchers.append(watcher)
 
     def see_off(self, watcher: Watcher) -> None:
         self.watchers.remove(watcher)
         if watcher.viewer.owner and not self._has(watcher.viewer):
             self._news.unfollow(self.game.keys.seat_channel(watcher.viewer.seat))
-            self._news.poke(self.game.keys.channel)
+            self._poke()
 
     def close(self) -> None:
         self._news.unfollow(self.game.keys.channel)
-        self.game.on_change = None
-        self._keeper.cancel()
-        self._pulse.stop()
+        self._poke()
+        self.pulse.stop()
+        for pending in (self._keeper, self._timer):
+            if pending:
+                pending.cancel()
+        self.game.follower = self._keeper = self._timer = None
 
-    def _has(self, viewer: Viewer) -> bool:
-        return any(watcher.viewer == viewer for watcher in self.watchers)
-
-    def _changed(self, left: Version, entries: Sequence[Entry]) -> None:
+    def changed(self, left: Version, entries: Sequence[Entry]) -> None:
         if entries:
-            self._pulse.stir()
-            self.pages[left] = Page(entries, self.game.version)
+            self.pages[left] = Page.of(entries, self.game.version)
             if len(self.pages) > RECENT_PAGES:
                 del self.pages[next(iter(self.pages))]
         else:
             self.pages.clear()
+        self.pulse.stir()
         for watcher in self.watchers:
-            watcher.wake.set()
+            watcher.wake()
+
+    def is_subscribed(self) -> bool:
+        return self._news.is_confirmed(self.game.keys.channel)
+
+    def look(self) -> None:
+        """Ask Redis for the version and the status, soon."""
+        self._look_again = True
+        self._nudge()
+
+    def beat(self, *, silent: bool) -> None:
+        self._heartbeat_due |= silent
+        self.look()
+        for watcher in list(self.watchers):
+            watcher.count_beat()
+
+    def may_doze(self) -> bool:
+        view = self.game.state.view
+        return not (view.options.turn_seconds and view.prompt.id)
+
+    def _has(self, viewer: Viewer) -> bool:
+        return any(watcher.viewer == viewer for watcher in self.watchers)
+
+    def _poke(self, _: bytes | None = None) -> None:
+        """Have every replica look. Each change of a subscription needs that.
+
+        A seat's shows who is present. Without the game's, a commit made here may have taken
+        another replica for the only subscriber, and told nobody.
+        """
+        self._news.poke(self.game.keys.channel)
 
     def _hear(self, message: bytes | None) -> None:
         """A message is a new version, or empty if somebody came or went."""
-        if not message:
-            self._later(0 if message is None else PRESENCE_DELAY_SECONDS, self._look)
+        if message is None:
+            self.look()
+            self._poke()
+        elif not message:
+            self._look_in(PRESENCE_DELAY_SECONDS)
         elif (position := Version.parse(message).position) > self.game.version.position:
             self._announced = position
-            self._nudge.set()
+            self._nudge()
 
-    def _look(self) -> None:
-        self._look_again = True
-        self._nudge.set()
+    def _look_in(self, seconds: float) -> None:
+        if not self._timer:
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(seconds, self._look_at_last, context=Context())
 
-    def _retry(self) -> None:
-        self._retrying = False
-        self._look()
+    def _look_at_last(self) -> None:
+        self._timer = None
+        self.look()
 
-    def _beat(self) -> None:
-        self._beat_due = True
-        self._look()
+    def _nudge(self) -> None:
+        if not self._keeper:
+            # An empty context, or its logs would carry the id of some watcher's request.
+            self._keeper = asyncio.create_task(self._keep_up(), context=Context())
 
-    async def _keep(self) -> None:
-        while await self._nudge.wait():
-            self._nudge.clear()
-            beat, self._beat_due = self._beat_due, False
-            # Most news is the echo of this replica's own commit.
-            if self._look_again or self._announced > self.game.version.position:
-                status = await self._catch_up(thorough=self._look_again)
-                for watcher in list(self.watchers):
-                    watcher.tell(status, beat=beat)
-
-    async def _catch_up(self, *, thorough: bool) -> Status | None:
-        self._look_again = False
+    async def _keep_up(self) -> None:
         try:
-            await self.game.refresh(unless_at=None if thorough else self._announced)
-            return await status_of(self.game, self._store) if thorough else None
+            while self._look_again or self._announced:
+                heartbeat, self._heartbeat_due = self._heartbeat_due, False
+                status = await self._catch_up()
+                for watcher in self.watchers:
+                    watcher.tell(status, anyway=heartbeat)
+        finally:
+            self._keeper = None
+
+    async def _catch_up(self) -> Status | None:
+        thorough, announced = self._look_again, self._announced
+        self._look_again, self._announced = False, 0
+        try:
+            if not thorough:
+                await self.game.refresh(unless_at=announced)
+                return None
+            await self.game.refresh()
+            present = [each.viewer.seat for each in self.watchers if each.viewer.owner]
+            return await status_of(self.game, self._store, present)
         except Refusal as refusal:
             # Streams outlast an outage of Redis, with heartbeats, but not their game.
             if refusal.reason == Reason.REASON_UNKNOWN_GAME:
                 for watcher in self.watchers:
-                    watcher.dismiss(refusal)
+                    watcher.dismiss(Refusal(refusal.reason, refusal.message))
             # News that could not be followed up does not come again.
-            if not self._retrying:
-                self._retrying = True
-                self._later(RETRY_SECONDS, self._retry)
+            self._look_in(RETRY_SECONDS)
             return None

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.record_pb2 import Entry
@@ -20,12 +20,21 @@ T = TypeVar("T")
 ATTEMPTS = 20
 
 
+class Follower(Protocol):
+    def changed(self, left: Version, entries: Sequence[Entry]) -> None:
+        """Gets the version that was left, and the entries since then if they are at hand."""
+
+    def is_subscribed(self) -> bool:
+        """Whether Redis counts this replica among those who get the game's news."""
+
+    def look(self) -> None: ...
+
+
 class CachedGame:
     def __init__(self, keys: GameKeys, store: GameStore, services: Services) -> None:
         self.keys = keys
         self.snapshot = Snapshot(Version(), State(), bytearray())
-        self.on_change: Callable[[Version, Sequence[Entry]], None] | None = None
-        """Gets the version that was left, and the entries since then if they are at hand."""
+        self.follower: Follower | None = None
         self._store = store
         self._services = services
         # Requests to one replica take turns, so only other replicas cause conflicts.
@@ -83,7 +92,16 @@ class CachedGame:
 
     async def _commit(self, draft: Draft) -> bool:
         base, entries = draft.base, draft.table.entries
-        version = await self._store.commit(self.keys, base, draft.state, entries, draft.receipt)
+        subscribed = self.follower is not None and self.follower.is_subscribed()
+        try:
+            version = await self._store.commit(
+                self.keys, base, draft.state, entries, draft.receipt, subscribed=subscribed
+            )
+        except BaseException:
+            # It may be stored all the same, and no news of it need come.
+            if self.follower:
+                self.follower.look()
+            raise
         if version is None:
             metrics.COMMIT_CONFLICTS.inc()
             return False
@@ -108,5 +126,5 @@ class CachedGame:
 
     def _adopt(self, snapshot: Snapshot, entries: Sequence[Entry]) -> None:
         left, self.snapshot = self.version, snapshot
-        if self.on_change:
-            self.on_change(left, entries)
+        if self.follower:
+            self.follower.changed(left, entries)

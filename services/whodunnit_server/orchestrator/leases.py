@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from functools import partial
 from time import monotonic
 
 from whodunnit.lease.v1 import lease_pb2 as pb
@@ -11,8 +10,7 @@ from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit_server.orchestrator import access
 from whodunnit_server.orchestrator.games import Games
 from whodunnit_server.refusal import Refusal
-from whodunnit_server.store.keys import SHARDS, Shard
-from whodunnit_server.store.news import News
+from whodunnit_server.store.keys import Shard
 from whodunnit_server.store.schedule import Schedule
 
 CLAIM_WAIT_SECONDS = 2.0
@@ -20,15 +18,13 @@ SILENCE_SECONDS = 60
 
 
 class Leases:
-    def __init__(self, games: Games, schedule: Schedule, news: News) -> None:
+    def __init__(self, games: Games, schedule: Schedule) -> None:
         self._games = games
         self._schedule = schedule
         self._promising: set[Shard] = set()
         self._hint = asyncio.Event()
         self._draining = False
         self._heard = monotonic()
-        for shard in SHARDS:
-            news.follow(shard.jobs_channel, partial(self._hear, shard))
 
     def hint(self, shard: Shard) -> None:
         """Note that a shard may have a seat that nobody holds."""
@@ -69,10 +65,6 @@ class Leases:
     async def release(self, request: pb.ReleaseRequest) -> pb.ReleaseResponse:
         await self._schedule.release(request.lease)
         return pb.ReleaseResponse()
-
-    def _hear(self, shard: Shard, message: bytes | None) -> None:
-        if message is not None:
-            self.hint(shard)
 
     async def _job(self, lease: pb.Lease) -> pb.Job | None:
         try:

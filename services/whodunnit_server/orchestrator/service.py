@@ -40,12 +40,13 @@ RULE_SERVICES = {
 async def serve(settings: Settings) -> AsyncIterator[Service]:
     async with AsyncExitStack() as stack:
         redis = await stack.enter_async_context(Connection(settings))
-        remotes = {
-            name: Remote(settings, getattr(settings, address_setting(name)))
-            for name in RULE_SERVICES
-        }
-        for remote in remotes.values():
+
+        def dial(name: str) -> Remote:
+            remote = Remote(settings, getattr(settings, address_setting(name)))
             stack.push_async_callback(remote.close)
+            return remote
+
+        remotes = {name: dial(name) for name in RULE_SERVICES}
         services = Services(
             **{name: remotes[name].stub(RULE_SERVICES[name], batched=True) for name in remotes}
         )
@@ -54,8 +55,9 @@ async def serve(settings: Settings) -> AsyncIterator[Service]:
         games = Games(GameStore(redis, settings), services, Limits(settings))
         seating = Seating(games, allow_chosen_seeds=settings.allow_chosen_seeds)
         streams = Streams(games, news, settings.heartbeat_seconds)
-        leases = Leases(games, schedule, news)
-        timekeeper = Timekeeper(games, schedule, leases, remotes.values())
+        leases = Leases(games, schedule)
+        # Channels of its own, or its steady calls could keep a replica's turn from ever coming.
+        timekeeper = Timekeeper(games, schedule, leases, news, [*map(dial, RULE_SERVICES)])
 
         # If one of these fails, so does the process, and a fresh one takes its place.
         background = await stack.enter_async_context(asyncio.TaskGroup())
@@ -67,9 +69,8 @@ async def serve(settings: Settings) -> AsyncIterator[Service]:
             leases.drain()
 
         play = Play(games, seating, streams, settings.public_url)
-        # A connection of its own, so that a slow notebook is never taken for an outage.
-        solver = Remote(settings, settings.referee_address)
-        stack.push_async_callback(solver.close)
+        # A channel of its own, so that a slow notebook is never taken for an outage.
+        solver = dial("referee")
         deduction = solver.stub(deduction_pb2.DESCRIPTOR.services_by_name["DeductionService"])
         notebook = Notebook(games, deduction)
         yield Service(

@@ -10,9 +10,11 @@ from whodunnit.play.v1.table_pb2 import PHASE_LOBBY, PHASE_OVER
 from whodunnit_server.orchestrator import access
 from whodunnit_server.orchestrator.acting import act
 from whodunnit_server.orchestrator.answers import Answers
-from whodunnit_server.orchestrator.audience import Audience, Page, Watcher, encode, status_of
+from whodunnit_server.orchestrator.audience import Audience, status_of
 from whodunnit_server.orchestrator.cached_game import CachedGame
 from whodunnit_server.orchestrator.games import Games
+from whodunnit_server.orchestrator.pages import encode, encode_events
+from whodunnit_server.orchestrator.watcher import Watcher
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime import metrics
 from whodunnit_server.store.games import Version
@@ -52,9 +54,12 @@ class Streams:
             answers = place.enter_context(Answers(game_id, acting, actions, watcher.wake))
             for_good = not request.token
             while True:
-                watcher.wake.clear()
-                watcher.missed_beats = 0
-                message = await self._events(audience, watcher)
+                news, message = watcher.listen(), b""
+                if watcher.cursor != game.version and watcher.cursor not in audience.pages:
+                    message, watcher.cursor = await self._read(game, watcher.cursor, viewer.seat)
+                while page := audience.pages.get(watcher.cursor):
+                    message += page.private.get(viewer.seat, page.public)
+                    watcher.cursor = page.end
                 if watcher.dismissal:
                     raise watcher.dismissal
                 caught_up, phase = watcher.cursor == game.version, game.state.view.phase
@@ -63,7 +68,7 @@ class Streams:
                     access.player(game.state, request.token)
                     for_good = viewer.owner and caught_up and phase != PHASE_LOBBY
                 if watcher.status_due:
-                    message += self._status(watcher)
+                    message += _status(watcher, audience.pulse.period)
                     # Its clock is that of the open prompt, so it is sent again after a backlog.
                     watcher.status_due = not caught_up
                 message += answers.take() if caught_up else _MORE
@@ -72,7 +77,7 @@ class Streams:
                 if caught_up and phase == PHASE_OVER and not request.linger and answers.idle:
                     return
                 if caught_up:
-                    await watcher.wake.wait()
+                    await news
 
     @contextmanager
     def _seated(self, game: CachedGame, watcher: Watcher) -> Iterator[Audience]:
@@ -93,17 +98,8 @@ class Streams:
                 self._audiences.pop(game.keys.id).close()
                 self._games.let_go(game)
 
-    async def _events(self, audience: Audience, watcher: Watcher) -> bytes:
-        """Move the watcher's cursor on, and return the events that it passed."""
-        game, message = audience.game, b""
-        if watcher.cursor != game.version and watcher.cursor not in audience.pages:
-            page = await self._read(game, watcher.cursor)
-            message, watcher.cursor = page.seen_by(watcher.viewer.seat), page.end
-        while recent := audience.pages.get(watcher.cursor):
-            message, watcher.cursor = message + recent.seen_by(watcher.viewer.seat), recent.end
-        return message
-
-    async def _read(self, game: CachedGame, cursor: Version) -> Page:
+    async def _read(self, game: CachedGame, cursor: Version, seat: int) -> tuple[bytes, Version]:
+        """Return the next events from Redis, and where they end."""
         after = cursor.position
         if after >= game.version.position:
             await game.refresh()
@@ -124,17 +120,18 @@ class Streams:
         while lines and not lines[-1].stamp:
             lines.pop()
         end = Version(after + len(lines), lines[-1].stamp) if lines else cursor
-        return Page([line.entry for line in lines], end)
+        return encode_events([line.entry for line in lines], end, seat), end
 
-    def _status(self, watcher: Watcher) -> bytes:
-        (seat, owner), shared = watcher.viewer, watcher.status
-        status = pb.Status(
-            you=seat,
-            away=[other for other in shared.away if other != seat or not owner],
-            time_left_ms=shared.time_left_ms,
-            heartbeat_ms=round(self._heartbeat * 1000),
-        )
-        return encode(pb.Update(status=status))
+
+def _status(watcher: Watcher, heartbeat_seconds: float) -> bytes:
+    (seat, owner), shared = watcher.viewer, watcher.status
+    status = pb.Status(
+        you=seat,
+        away=[other for other in shared.away if other != seat or not owner],
+        time_left_ms=shared.time_left_ms,
+        heartbeat_ms=round(heartbeat_seconds * 1000),
+    )
+    return encode(pb.Update(status=status))
 
 
 async def _only_looking(_: pb.ActRequest) -> int:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -21,9 +22,12 @@ from whodunnit_server.runtime.health import LIVENESS
 from whodunnit_server.runtime.logs import log, request_context
 from whodunnit_server.runtime.remote import Remote
 from whodunnit_server.store.keys import SHARDS, Shard
+from whodunnit_server.store.news import News
 from whodunnit_server.store.schedule import Alarm, Schedule, Tick
 
 TICK_SECONDS = 0.5
+IDLE_SECONDS = 5.0
+"""Between the ticks of a shard that has no clock and no bot. The first of either is announced."""
 SILENCE_SECONDS = 1.5
 """A rule service that has not answered for this long is away."""
 
@@ -32,7 +36,12 @@ class Timekeeper:
     """While Redis or a rule service is away nobody can move, so nobody's time is used."""
 
     def __init__(
-        self, games: Games, schedule: Schedule, leases: Leases, rule_services: Collection[Remote]
+        self,
+        games: Games,
+        schedule: Schedule,
+        leases: Leases,
+        news: News,
+        rule_services: Collection[Remote],
     ) -> None:
         self._games = games
         self._schedule = schedule
@@ -40,19 +49,32 @@ class Timekeeper:
         self._rule_services: list[Any] = [HealthStub(remote.channel) for remote in rule_services]
         self._all_answered = 0.0
         self._ticks: dict[Shard, Tick] = {}
+        self._wanted = {shard: asyncio.Event() for shard in SHARDS}
+        for shard in SHARDS:
+            news.follow(shard.jobs_channel, partial(self._hear, shard))
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             # Each on its own, so that one member of a Cluster does not hold up the others.
             for shard in SHARDS:
                 tasks.create_task(self._keep_time(shard, tasks))
+            roused = monotonic()
             while True:
                 ticks = self._ticks.values()
                 metrics.LIVE_GAMES.set(sum(tick.games_playing for tick in ticks))
                 no_clocks = ticks and not any(tick.has_clocks for tick in ticks)
                 if no_clocks or await self._roll_call():
                     self._all_answered = monotonic()
+                if monotonic() - roused > IDLE_SECONDS:
+                    roused = monotonic()
+                    for wanted in self._wanted.values():
+                        wanted.set()
                 await _next_beat()
+
+    def _hear(self, shard: Shard, message: bytes | None) -> None:
+        self._wanted[shard].set()
+        if message is not None:
+            self._leases.hint(shard)
 
     async def _roll_call(self) -> bool:
         """Only a call finds a frozen service in good time, as its connections stay open."""
@@ -65,8 +87,9 @@ class Timekeeper:
         return True
 
     async def _keep_time(self, shard: Shard, tasks: asyncio.TaskGroup) -> None:
-        stored = False
+        stored, wanted = False, self._wanted[shard]
         while True:
+            wanted.clear()
             can_play = stored and monotonic() - self._all_answered < SILENCE_SECONDS
             try:
                 tick = self._ticks[shard] = await self._schedule.tick(shard, clocks_run=can_play)
@@ -78,6 +101,9 @@ class Timekeeper:
                     self._leases.hint(shard)
                 for alarm in tick.alarms:
                     tasks.create_task(self._ring(alarm))
+                if not (tick.has_clocks or tick.has_leases):
+                    await wanted.wait()
+                    continue
             await _next_beat()
 
     async def _ring(self, alarm: Alarm) -> None:

@@ -28,6 +28,7 @@ class Connection:
         # A Cluster sends every plain message to every member.
         self.sharded = self._url.topology == "cluster"
         self.publish = "SPUBLISH" if self.sharded else "PUBLISH"
+        self.count_subscribers = "SHARDNUMSUB" if self.sharded else "NUMSUB"
         self.primaries: dict[Shard, Node] = {}
         self.moved = asyncio.Event()
         """Set for an instant whenever a shard gets another primary."""

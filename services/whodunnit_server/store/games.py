@@ -1,15 +1,15 @@
 """Reading and writing games."""
 
 import asyncio
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import getrandbits
 from typing import NamedTuple, Self
 
 from whodunnit import views
 from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.record_pb2 import Entry
-from whodunnit.play.v1.table_pb2 import Phase, View
+from whodunnit.play.v1.table_pb2 import PHASE_LOBBY, Phase, View
 from whodunnit.store.v1.store_pb2 import Line, State
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime.settings import Settings
@@ -74,14 +74,22 @@ class GameStore:
         return [Line.FromString(line) for line in raw]
 
     async def commit(
-        self, keys: GameKeys, base: Snapshot, state: State, entries: Sequence[Entry], receipt: bytes
+        self,
+        keys: GameKeys,
+        base: Snapshot,
+        state: State,
+        entries: Sequence[Entry],
+        receipt: bytes,
+        *,
+        subscribed: bool = False,
     ) -> Version | None:
         """Store a change and return the new version, or None if the game has left its base.
 
-        After a Refusal, the change may or may not be stored.
+        After a Refusal, the change may or may not be stored. A caller who is `subscribed` to the
+        game's news gets none of this change, unless somebody else is too.
         """
         view, shard = state.view, keys.shard
-        version = Version(view.position, secrets.randbelow(2**32 - 1) + 1)
+        version = Version(view.position, getrandbits(32) or 1)
         lines = [Line(entry=entry) for entry in entries]
         lines[-1].stamp = version.stamp
         shelves = (
@@ -102,6 +110,7 @@ class GameStore:
             view.options.turn_seconds * 1000,
             _awaited_bot(view),
             self._redis.publish,
+            self._redis.count_subscribers if subscribed else "",
             keys.channel,
             shard.jobs_channel,
             *(line.SerializeToString() for line in lines),
@@ -116,8 +125,8 @@ class GameStore:
         """Return those of the seats that have no stream open on any replica."""
         if not seats:
             return []
-        count = "SHARDNUMSUB" if self._redis.sharded else "NUMSUB"
-        reply = await self._redis.run(keys.shard, ("PUBSUB", count, *map(keys.seat_channel, seats)))
+        command = ("PUBSUB", self._redis.count_subscribers, *map(keys.seat_channel, seats))
+        reply = await self._redis.run(keys.shard, command)
         return [seat for seat, streams in zip(seats, reply[1::2], strict=True) if not streams]
 
     async def public_games(self, phase: Phase.ValueType, limit: int) -> list[View]:
@@ -140,7 +149,7 @@ class GameStore:
         return State.FromString(state) if stored_format == FORMAT else None
 
     def _ttl_seconds(self, view: View) -> int:
-        if view.phase == Phase.PHASE_LOBBY:
+        if view.phase == PHASE_LOBBY:
             return self._settings.lobby_ttl_seconds
         return self._settings.game_ttl_seconds
 

@@ -33,6 +33,10 @@ class News:
         del self._listeners[channel]
         self._note(channel)
 
+    def is_confirmed(self, channel: str) -> bool:
+        """Whether Redis has this replica's subscription, as far as is known here."""
+        return any(channel in each.confirmed for each in self._subscriptions.values())
+
     def poke(self, channel: str) -> None:
         """Publish an empty message soon, if Redis is there."""
         self._redis.tell(shard_of(channel), (self._redis.publish, channel, ""))
@@ -67,6 +71,7 @@ class _Subscription:
         self._prefix = prefix
         self._channels: set[str] = set()
         self._changed: set[str] = set()
+        self.confirmed: set[str] = set()
         self._work = asyncio.Event()
         self._silent_beats = 0
 
@@ -75,6 +80,7 @@ class _Subscription:
             self._channels.add(channel)
         else:
             self._channels.discard(channel)
+            self.confirmed.discard(channel)
         self._changed.add(channel)
         self._work.set()
 
@@ -92,6 +98,7 @@ class _Subscription:
             except* (RedisError, OSError) as failures:
                 self._node.warn(failures.exceptions[0])
             finally:
+                self.confirmed.clear()
                 await wire.disconnect(nowait=True)
             self._changed.clear()
             await asyncio.sleep(RECONNECT_SECONDS)
@@ -116,9 +123,13 @@ class _Subscription:
                     self._hand_over(channel, message)
                 case [b"subscribe" | b"ssubscribe", bytes(channel), _]:
                     self._hand_over(channel, None)
+                case [b"unsubscribe" | b"sunsubscribe", bytes(channel), _]:
+                    self.confirmed.discard(channel.decode())
 
     def _hand_over(self, channel: bytes, message: bytes | None) -> None:
-        if listener := self._listeners.get(channel.decode()):
+        if listener := self._listeners.get(name := channel.decode()):
+            if message is None:
+                self.confirmed.add(name)
             listener(message)
 
     async def _ping(self, wire: AbstractConnection) -> None:

@@ -67,6 +67,7 @@ class Node:
         self._options = options | _PLAIN_WIRE
         self._timeout = timeout
         self._inspect = inspect
+        self._loop = asyncio.get_running_loop()
         self._wire = self.new_wire()
         self._waiting: list[_Call] = []
         self._sent: list[_Call] = []
@@ -84,7 +85,7 @@ class Node:
 
     def send(self, command: Command, replication: Replication | None = None) -> Awaitable[Any]:
         """The outcome is the reply or a Refusal. Nobody has to wait for it."""
-        call = _Call(command, replication, asyncio.get_running_loop().create_future())
+        call = _Call(command, replication, self._loop.create_future())
         if self._courier.done():
             call.finish(unavailable("Redis is away."))
         else:

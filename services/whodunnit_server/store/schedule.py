@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from whodunnit.lease.v1.lease_pb2 import Lease
@@ -26,6 +27,7 @@ class Alarm(NamedTuple):
 class Tick(NamedTuple):
     alarms: list[Alarm]
     has_clocks: bool
+    has_leases: bool
     has_jobs: bool
     games_playing: int
 
@@ -43,12 +45,12 @@ class Schedule:
     async def tick(self, shard: Shard, *, clocks_run: bool) -> Tick:
         """Where there are clocks, it fails whenever a commit would for lack of replicas."""
         command = self._ticks[shard, clocks_run]
-        due, clocks, jobs, playing = await self._redis.run(shard, command, lambda reply: reply[1])
+        due, clocks, leases, jobs, playing = await self._redis.run(shard, command, itemgetter(1))
         alarms = [
             Alarm(*_split(clock), lag_ms / 1000)
             for clock, lag_ms in zip(due[::2], due[1::2], strict=True)
         ]
-        return Tick(alarms, bool(clocks), bool(jobs), playing)
+        return Tick(alarms, bool(clocks), bool(leases), bool(jobs), playing)
 
     async def discard(self, alarm: Alarm) -> None:
         """Remove the clock of a game that has expired."""

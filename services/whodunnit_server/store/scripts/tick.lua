@@ -1,5 +1,6 @@
 -- Moves a shard's time on. Returns the clocks that ran out, each with its lag, whether there are
--- any clocks, the number of bot seats that nobody holds, and the number of games being played.
+-- any clocks, whether there are any bot seats, how many of those nobody holds, and the number of
+-- games being played.
 local time, clocks, leases, public, private = unpack(KEYS)
 local running, retry_ms = ARGV[1] == '1', ARGV[2]
 
@@ -22,4 +23,4 @@ end
 
 real = whole(real)
 local playing = redis.call('ZCOUNT', public, real, 'inf') + redis.call('ZCOUNT', private, real, 'inf')
-return {due, timed, redis.call('ZCOUNT', leases, 0, real), playing}
+return {due, timed, redis.call('EXISTS', leases), redis.call('ZCOUNT', leases, 0, real), playing}

@@ -1,0 +1,56 @@
+"""One stream's place in a game."""
+
+import asyncio
+from contextlib import ExitStack
+
+from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit.play.v1.play_pb2 import Status
+from whodunnit_server.orchestrator.access import Viewer
+from whodunnit_server.refusal import Refusal
+from whodunnit_server.store.games import Version
+
+MISSED_BEATS = 3
+
+
+class Watcher:
+    """Has no queue: one who falls behind reads from Redis, so he costs no memory."""
+
+    def __init__(self, viewer: Viewer, cursor: Version, status: Status) -> None:
+        self.viewer = viewer
+        self.cursor = cursor
+        self.status = status
+        self.status_due = True
+        self.dismissal: Refusal | None = None
+        self.place = ExitStack()
+        """All that he holds at the table. A stream that is stuck in a write cannot give it back."""
+        self._loop = asyncio.get_running_loop()
+        self._missed_beats = 0
+        self._woken: asyncio.Future[None] | None = None
+
+    def listen(self) -> asyncio.Future[None]:
+        """Return a future that the next news completes."""
+        self._missed_beats = 0
+        self._woken = self._loop.create_future()
+        return self._woken
+
+    def wake(self) -> None:
+        if self._woken and not self._woken.done():
+            self._woken.set_result(None)
+
+    def dismiss(self, refusal: Refusal) -> None:
+        self.dismissal = refusal
+        self.wake()
+
+    def count_beat(self) -> None:
+        """He misses a beat if he was woken, and has not come back to listen since."""
+        self._missed_beats += self._woken is not None and self._woken.done()
+        if self._missed_beats == MISSED_BEATS:
+            message = "This stream was not read for too long. Resume from your last position."
+            self.dismiss(Refusal(Reason.REASON_LIMIT_REACHED, message))
+            self.place.close()
+
+    def tell(self, status: Status | None, *, anyway: bool) -> None:
+        """Pass on a status if it is news. Without one, Redis is away and the last must do."""
+        if anyway or (status is not None and status.away != self.status.away):
+            self.status, self.status_due = status or self.status, True
+            self.wake()

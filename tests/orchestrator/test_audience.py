@@ -1,0 +1,92 @@
+"""With an orchestrator in this process, where a test can see its heap and break its store."""
+
+import gc
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+import pytest
+
+from tests.support.api import connect, refused, seat
+from tests.support.stage import eventually
+from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit_server.orchestrator.answers import Answers
+from whodunnit_server.orchestrator.audience import Audience
+from whodunnit_server.orchestrator.service import serve
+from whodunnit_server.orchestrator.watcher import Watcher
+from whodunnit_server.runtime.server import listening
+from whodunnit_server.store.failures import unavailable
+from whodunnit_server.store.games import GameStore
+
+HELLO = {"say": {"text": "Hello"}}
+
+
+@pytest.fixture
+def orchestrator(cluster, redis_url):
+    @asynccontextmanager
+    async def orchestrator(heartbeat_seconds=3600):
+        own = {"port": 0, "redis_url": redis_url, "heartbeat_seconds": heartbeat_seconds}
+        settings = replace(cluster.settings, **own)
+        async with (
+            serve(settings) as service,
+            listening(service, settings) as ports,
+            connect(ports["port"]) as api,
+        ):
+            yield api
+
+    return orchestrator
+
+
+def alive(*kinds):
+    return [each for each in gc.get_objects() if type(each) in kinds]
+
+
+async def test_a_commit_whose_reply_is_lost_reaches_the_watchers(orchestrator, monkeypatch):
+    async def commit(*arguments, commit=GameStore.commit, **how):
+        await commit(*arguments, **how)
+        raise unavailable("The reply was lost.")
+
+    async with orchestrator() as api:
+        tickets = await api.table()
+        async with api.watching(tickets[1]) as ann:
+            await ann.until(lambda: ann.status)
+            (audience,) = (a for a in alive(Audience) if a.game.keys.id == tickets[1].game_id)
+            await eventually(audience.is_subscribed)
+            monkeypatch.setattr(audience, "_look_in", lambda _: None)
+            await eventually(lambda: not (audience._timer or audience._keeper))
+            monkeypatch.setattr(GameStore, "commit", commit)
+            with refused("UNAVAILABLE", "UNAVAILABLE"):
+                await api.act(tickets[2], HELLO)
+            await ann.until(lambda: ann.of_kind("said"))
+
+
+async def test_heartbeats_slow_down_at_a_quiet_table_until_something_happens(orchestrator):
+    async with orchestrator(heartbeat_seconds=0.05) as api:
+        tickets = await api.table()
+        async with api.watching(tickets[1]) as ann:
+            await ann.until(lambda: ann.status and ann.status.heartbeat_ms == 250)
+            await api.act(tickets[2], HELLO)
+            await ann.until(lambda: ann.status.heartbeat_ms == 50)
+            assert ann.of_kind("said")
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "refused", "game over"])
+async def test_an_ended_stream_is_freed_without_the_cycle_collector(orchestrator, ending):
+    async with orchestrator() as api:
+        tickets = await api.table()
+        gc.collect()
+        before = len(alive(Audience, Watcher, Answers))
+        gc.disable()
+        try:
+            call = api.Play()
+            await call.write(pb.PlayRequest(watch=pb.WatchRequest(**seat(tickets[1]))))
+            await call.read()
+            assert len(alive(Audience, Watcher, Answers)) == before + 3
+            if ending == "cancelled":
+                call.cancel()
+            elif ending == "refused":
+                await call.write(pb.PlayRequest())
+            else:
+                await call.write(pb.PlayRequest(act={"action": {"resign": {}}}))
+            await eventually(lambda: len(alive(Audience, Watcher, Answers)) == before)
+        finally:
+            gc.enable()
