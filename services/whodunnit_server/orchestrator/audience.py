@@ -1,7 +1,7 @@
 """Everybody who watches one game on this replica, and what keeps them informed."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from contextvars import Context
 
 from whodunnit.play.v1.errors_pb2 import Reason
@@ -22,14 +22,18 @@ PRESENCE_DELAY_SECONDS = 0.5
 """A client that reconnects within this time is seldom shown as away."""
 
 
-async def status_of(game: CachedGame, store: GameStore, present: Collection[int] = ()) -> Status:
-    """Redis is not asked about the seats that are known to be present."""
-    view = game.state.view
-    people = (seat.number for seat in view.seats if not seat.bot and not seat.resigned)
-    status = Status(away=await store.absent(game.keys, [n for n in people if n not in present]))
-    if view.options.turn_seconds:
+async def status_of(game: CachedGame, store: GameStore, here: Iterable[Watcher] = ()) -> Status:
+    status = Status(away=await store.absent(game.keys, _people_elsewhere(game, here)))
+    if game.state.view.options.turn_seconds:
         status.time_left_ms = await store.time_left_ms(game.keys)
     return status
+
+
+def _people_elsewhere(game: CachedGame, here: Iterable[Watcher]) -> list[int]:
+    """Return the seats of whom only Redis can tell whether they are present."""
+    present = {watcher.viewer.seat for watcher in here if watcher.viewer.owner}
+    seats = game.state.view.seats
+    return [s.number for s in seats if not (s.number in present or s.bot or s.resigned)]
 
 
 class Audience:
@@ -90,7 +94,8 @@ class Audience:
 
     def beat(self, *, silent: bool) -> None:
         self._heartbeat_due |= silent
-        self.look()
+        if silent or _people_elsewhere(self.game, self.watchers):
+            self.look()
         for watcher in list(self.watchers):
             watcher.count_beat()
 
@@ -152,8 +157,7 @@ class Audience:
                 await self.game.refresh(unless_at=announced)
                 return None
             await self.game.refresh()
-            present = [each.viewer.seat for each in self.watchers if each.viewer.owner]
-            return await status_of(self.game, self._store, present)
+            return await status_of(self.game, self._store, self.watchers)
         except Refusal as refusal:
             # Streams outlast an outage of Redis, with heartbeats, but not their game.
             if refusal.reason == Reason.REASON_UNKNOWN_GAME:

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from time import perf_counter, sleep
@@ -14,10 +14,12 @@ from redis import Redis
 from tests.bench.load import sides
 from tests.bench.load.comparison import GAME_ACTIONS, TABLES
 from tests.bench.load.meter import resident_bytes
+from whodunnit_server.orchestrator.pulse import DOZING_PERIODS, QUIET_PERIODS, ROLL_CALL_PERIODS
+from whodunnit_server.runtime.settings import Settings
 from whodunnit_server.store.keys import shard_of
 
 WATCHERS = 5000
-HEARTBEAT_SECONDS = 10
+HEARTBEAT_SECONDS = Settings.heartbeat_seconds
 
 
 def age(_pace):
@@ -37,33 +39,44 @@ def age(_pace):
 
 
 def crowd(pace):
-    """Two clusters in turns. Every game has two seats with a stream each, and all are played."""
-    details = {"seats": 2, "connections": 200, "rounds": 1000}
-    with ExitStack() as stack:
-        loads = {}
-        for name, games in {"few": 1000, "many": 10_000}.items():
-            side = stack.enter_context(sides.ours())
-            loads[name] = stack.enter_context(side.generator(**details))
-            loads[name].order("open", tables=games, spread=0)
-            loads[name].order("stagger")
-        # A whole heartbeat each, so that those of the waiting games count in full.
-        seconds = HEARTBEAT_SECONDS * max(round(pace), 1)
-        return {name: load.play(seconds) for name, load in loads.items()}
+    """The few are measured before and after the many, since a machine's speed drifts."""
+    # As long as it takes for every kind of beat to come round.
+    seconds = ROLL_CALL_PERIODS * HEARTBEAT_SECONDS * pace
+    with _playing(1000) as few:
+        before = few.sample("play", seconds=seconds / 2, rate=0)
+        with _playing(10_000) as many:
+            many.play(HEARTBEAT_SECONDS)
+            figures = many.play(seconds)
+        few.play(2)
+        after = few.sample("play", seconds=seconds / 2, rate=0)
+    return {"few": sides.figures([before, after]), "many": figures}
+
+
+@contextmanager
+def _playing(games):
+    """Every game has two seats with a stream each, and is at some step of a turn."""
+    with sides.ours() as side, side.generator(seats=2, connections=200, rounds=1000) as load:
+        load.order("open", tables=games, spread=0)
+        load.order("stagger")
+        yield load
 
 
 def idle(_pace):
     """Games in which nobody moves: unwatched, then with a connection and a stream for each seat."""
     games = WATCHERS // sides.SEATS
     with sides.ours() as side, side.generator() as load:
-        orchestrator, cores = side.pids["orchestrator"], {"empty": _cores(side, 5)}
+        orchestrator, cores = side.pids["orchestrator"], {"empty": _cores(side, 10)}
         with side.generator(connections=sides.SEATS) as creator:
             creator.order("create", tables=games)
-        cores["unwatched"] = _cores(side, 5)
+        cores["unwatched"] = _cores(side, 10)
         before = resident_bytes(orchestrator)
         load.order("create", tables=games)
         connected = resident_bytes(orchestrator)
         load.order("watch")
-        cores["watched"] = _cores(side, HEARTBEAT_SECONDS)
+        sleep(HEARTBEAT_SECONDS)
+        cores["watched"] = _cores(side, 2 * HEARTBEAT_SECONDS)
+        sleep((QUIET_PERIODS - 2) * HEARTBEAT_SECONDS)
+        cores["dozing"] = _cores(side, DOZING_PERIODS * HEARTBEAT_SECONDS)
         watching = resident_bytes(orchestrator)
         load.play(1)
         return {
