@@ -16,10 +16,9 @@ async def main():
     knot = Knot()
     gc.collect()
     old, knot = weakref.ref(knot), None
-    for _ in range(100):
-        young = [Knot() for _ in range(2 * heap.YOUNG_OBJECTS // 100)]
-    del young
-    gc.collect(1)
+    for _ in range(3):
+        survivors = [[] for _ in range(sys.getallocatedblocks())]
+        del survivors
     await asyncio.sleep(0)
     print(bool(old()))
     ballast = [object() for _ in range(sys.getallocatedblocks())]

@@ -8,16 +8,17 @@ import asyncio
 import gc
 import sys
 
-YOUNG_OBJECTS = 20_000
+YOUNG_SHARE = 0.1
+"""Young objects are collected when they have added so much to the heap."""
+FULL_GROWTH = 1.5
 NEVER = 2**30
-GROWTH = 1.5
 CHECK_SECONDS = 5.0
 
 
 def settle() -> None:
     """Call this after the imports. What they made lives for ever, and need not be walked."""
     gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS, 0, NEVER)
+    _pace(sys.getallocatedblocks())
     gc.enable()
 
 
@@ -26,8 +27,13 @@ async def keep_tidy() -> None:
     settled = sys.getallocatedblocks()
     while True:
         await asyncio.sleep(CHECK_SECONDS)
-        if sys.getallocatedblocks() > GROWTH * settled:
+        blocks = sys.getallocatedblocks()
+        if blocks > FULL_GROWTH * settled:
             gc.collect()
-            settled = sys.getallocatedblocks()
-        else:
-            settled = min(settled, sys.getallocatedblocks())
+            blocks = settled = sys.getallocatedblocks()
+        settled = min(settled, blocks)
+        _pace(blocks)
+
+
+def _pace(blocks: int) -> None:
+    gc.set_threshold(round(blocks * YOUNG_SHARE), 0, NEVER)
