@@ -53,6 +53,9 @@ class Echo:
         return request.SerializeToString()
 
     async def follow(self, request):
+        return self._until_drained(request)
+
+    async def _until_drained(self, request):
         try:
             yield request
             await self.drained.wait()
@@ -61,8 +64,7 @@ class Echo:
             self.closed.set()
 
     async def talk(self, requests):
-        async for request in requests:
-            yield await self.say_back(request)
+        return (await self.say_back(request) async for request in requests)
 
     async def check(self):
         return self.cause

@@ -7,6 +7,7 @@ from typing import Self
 
 from whodunnit.play.v1 import play_pb2 as pb
 from whodunnit.play.v1.errors_pb2 import Reason
+from whodunnit_server.orchestrator.watcher import Watcher
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime.errors import CODES, reason_name
 from whodunnit_server.runtime.handlers import account
@@ -26,12 +27,12 @@ class Answers:
         game_id: str,
         act: Callable[[pb.ActRequest], Awaitable[int]],
         actions: AsyncIterator[pb.PlayRequest] | None,
-        wake: Callable[[], None],
+        watcher: Watcher,
     ) -> None:
         self._game_id = game_id
         self._act = act
         self._actions = actions
-        self._wake = wake
+        self._watcher = watcher
         self._unsent: list[pb.Answer] = []
         self._acting = False
         self._room = asyncio.Semaphore(UNSENT_ANSWERS)
@@ -40,7 +41,7 @@ class Answers:
     def __enter__(self) -> Self:
         if self._actions is not None:
             self._reader = asyncio.create_task(self._read(self._actions))
-            self._reader.add_done_callback(lambda _: self._wake())
+            self._reader.add_done_callback(self._ended)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -54,14 +55,16 @@ class Answers:
 
     def take(self) -> bytes:
         """Return the waiting answers as a serialised PlayResponse."""
-        if self._reader and self._reader.done():
-            self._reader.result()  # What ended the reading ends the stream.
         if not self._unsent:
             return b""
         answers, self._unsent = self._unsent, []
         for _ in answers:
             self._room.release()
         return pb.PlayResponse(answers=answers).SerializeToString()
+
+    def _ended(self, reader: asyncio.Task[None]) -> None:
+        if not reader.cancelled() and (error := reader.exception()):
+            self._watcher.dismiss(error)
 
     async def _read(self, actions: AsyncIterator[pb.PlayRequest]) -> None:
         async for request in actions:
@@ -74,7 +77,7 @@ class Answers:
             answer = await self._answer(request.act)
             self._unsent.append(answer)
             self._acting = False
-            self._wake()
+            self._watcher.wake()
 
     async def _answer(self, request: pb.ActRequest) -> pb.Answer:
         started, game = perf_counter(), self._game_id

@@ -10,7 +10,7 @@ from whodunnit.play.v1.record_pb2 import Entry
 from whodunnit_server.orchestrator.access import Viewer
 from whodunnit_server.orchestrator.cached_game import CachedGame
 from whodunnit_server.orchestrator.pages import Page
-from whodunnit_server.orchestrator.pulse import Pulse
+from whodunnit_server.orchestrator.pulse import Pacemaker, Pulse
 from whodunnit_server.orchestrator.watcher import Watcher
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.store.games import GameStore, Version
@@ -37,12 +37,14 @@ def _people_elsewhere(game: CachedGame, here: Iterable[Watcher]) -> list[int]:
 
 
 class Audience:
-    def __init__(self, game: CachedGame, store: GameStore, news: News, heartbeat: float) -> None:
+    def __init__(
+        self, game: CachedGame, store: GameStore, news: News, pacemaker: Pacemaker
+    ) -> None:
         self.game = game
         self.watchers: list[Watcher] = []
         self.pages: dict[Version, Page] = {}
         """The latest changes, each under the version that it follows."""
-        self.pulse = Pulse(heartbeat, self)
+        self.pulse = Pulse(pacemaker, self)
         self._store = store
         self._news = news
         self._announced = 0
@@ -83,6 +85,14 @@ class Audience:
         self.pulse.stir()
         for watcher in self.watchers:
             watcher.wake()
+
+    def recent_events(self, watcher: Watcher) -> bytes:
+        """Move a watcher's cursor on as far as the pages go, and return what it passed."""
+        message = b""
+        while page := self.pages.get(watcher.cursor):
+            message += page.private.get(watcher.viewer.seat, page.public)
+            watcher.cursor = page.end
+        return message
 
     def is_subscribed(self) -> bool:
         return self._news.is_confirmed(self.game.keys.channel)

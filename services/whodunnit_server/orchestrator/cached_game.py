@@ -33,20 +33,13 @@ class Follower(Protocol):
 class CachedGame:
     def __init__(self, keys: GameKeys, store: GameStore, services: Services) -> None:
         self.keys = keys
-        self.snapshot = Snapshot(Version(), State(), bytearray())
+        self.version, self.state, self.receipts = Version(), State(), bytearray()
+        self.phase = self.state.view.phase
         self.follower: Follower | None = None
         self._store = store
         self._services = services
         # Requests to one replica take turns, so only other replicas cause conflicts.
         self._lock = asyncio.Lock()
-
-    @property
-    def state(self) -> State:
-        return self.snapshot.state
-
-    @property
-    def version(self) -> Version:
-        return self.snapshot.version
 
     async def refresh(self, unless_at: int | None = None) -> State:
         """Catch up with Redis, unless a commit of our own reaches the given position first."""
@@ -69,7 +62,7 @@ class CachedGame:
             if not self.version.position:
                 await self._load()
             for _ in range(ATTEMPTS):
-                draft = Draft(self.snapshot, self._services)
+                draft = Draft(Snapshot(self.version, self.state, self.receipts), self._services)
                 try:
                     result = await decide(draft)
                 except Refusal as refusal:
@@ -106,7 +99,7 @@ class CachedGame:
             metrics.COMMIT_CONFLICTS.inc()
             return False
         metrics.COMMITS.inc()
-        base.receipts += draft.receipt
+        base.receipts.extend(draft.receipt)
         # A game that Redis lost can be created again while its old self is still cached.
         follows = base.version == self.version
         self._adopt(Snapshot(version, draft.state, base.receipts), entries if follows else ())
@@ -125,6 +118,8 @@ class CachedGame:
         return True
 
     def _adopt(self, snapshot: Snapshot, entries: Sequence[Entry]) -> None:
-        left, self.snapshot = self.version, snapshot
+        left = self.version
+        self.version, self.state, self.receipts = snapshot
+        self.phase = self.state.view.phase  # Every stream asks, and protobuf is slow to answer.
         if self.follower:
             self.follower.changed(left, entries)

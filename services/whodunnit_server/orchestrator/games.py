@@ -54,7 +54,7 @@ class Games:
 
     def let_go(self, game: CachedGame) -> None:
         """Leave the cache to games that are still played."""
-        if game.state.view.phase == Phase.PHASE_OVER:
+        if game.phase == Phase.PHASE_OVER:
             self._recent.pop(game.keys.id, None)
 
     async def fresh(self, typed_id: str) -> CachedGame:

@@ -1,8 +1,7 @@
 """How much one caller may ask of one replica. docs/guarantees.md lists the limits."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from math import ceil
@@ -64,20 +63,18 @@ class Capacity:
         self._what = what
         self._taken: Counter[Hashable] = Counter()
 
-    @contextmanager
-    def take(self, key: Hashable) -> Iterator[None]:
+    def take(self, key: Hashable) -> None:
         if key is not None and 0 < self._count <= self._taken[key]:
             raise Refusal(
                 Reason.REASON_LIMIT_REACHED,
                 f"Too many {self._what}: the limit is {self._count}. Try again when one closes.",
             )
         self._taken[key] += 1
-        try:
-            yield
-        finally:
-            self._taken[key] -= 1
-            if not self._taken[key]:
-                del self._taken[key]
+
+    def give_back(self, key: Hashable) -> None:
+        self._taken[key] -= 1
+        if not self._taken[key]:
+            del self._taken[key]
 
 
 class Limits:

@@ -1,7 +1,6 @@
 """The RPCs of PlayService."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
 
 from whodunnit import views
 from whodunnit.play.v1 import play_pb2 as pb
@@ -119,16 +118,14 @@ class Play:
         game = self._games.to_change(request.game_id, request.token)
         return pb.ActResponse(position=await act(game, self._games.limits, request.token, request))
 
-    def watch(self, request: pb.WatchRequest) -> AsyncGenerator[bytes]:
-        return self._streams.follow(request)
+    async def watch(self, request: pb.WatchRequest) -> AsyncGenerator[bytes]:
+        return await self._streams.follow(request)
 
     async def play(self, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
         first = await anext(requests, pb.PlayRequest())
         if not first.HasField("watch"):
             raise Refusal(Reason.REASON_BAD_REQUEST, "A Play stream must begin with a watch.")
-        async with aclosing(self._streams.follow(first.watch, requests)) as messages:
-            async for message in messages:
-                yield message
+        return await self._streams.follow(first.watch, requests)
 
     async def export_game(self, request: pb.ExportGameRequest) -> pb.ExportGameResponse:
         game, viewer = await self._games.visit(request.game_id, request.token, request.invitation)

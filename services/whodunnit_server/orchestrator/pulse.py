@@ -1,69 +1,87 @@
 """When a game's streams are due a heartbeat."""
 
 import asyncio
-from contextvars import Context
+from collections import OrderedDict
+from collections.abc import Callable
+from time import monotonic
 from typing import Protocol
 
 ROLL_CALL_PERIODS = 3
+"""A beat also finds who left without a word, so even a lively game gets one now and then."""
 QUIET_PERIODS = 6
 """After so many without an event, a table that has no clock running dozes off."""
 DOZING_PERIODS = 5
 """With the default period, that stays under the minute of silence that most proxies allow."""
-STEPS = 100
+EARLY = 0.02
+"""The share of its period that a beat may be early, so that many share a wake-up."""
 
 
-class Patient(Protocol):
+class Listeners(Protocol):
     def beat(self, *, silent: bool) -> None:
-        """If `silent`, the streams have had nothing for a period."""
+        """If `silent`, the streams are due a heartbeat."""
 
     def may_doze(self) -> bool: ...
 
 
+class Pacemaker:
+    """One timer for all games. Each period has a queue, with the longest silence first."""
+
+    def __init__(self, period: float, clock: Callable[[], float] = monotonic) -> None:
+        self.period = period
+        self.clock = clock
+        self.queues: dict[float, OrderedDict[Pulse, float]] = {
+            each: OrderedDict() for each in (period, period * DOZING_PERIODS)
+        }
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(self.tick() - self.clock())
+
+    def tick(self) -> float:
+        """Beat where that is due, and return when to tick again."""
+        now = self.clock()
+        again = now + self.period
+        for period, queue in self.queues.items():
+            while queue:
+                pulse, heard = next(iter(queue.items()))
+                if heard + period * (1 - EARLY) > now:
+                    again = min(again, heard + period)
+                    break
+                pulse.beat(now)
+        return again
+
+
 class Pulse:
-    """Beats once a period. Events are a sign of life too, and put the next beat off.
+    """One game's. Events are a sign of life too, and put the next heartbeat off."""
 
-    A beat also finds who left without a word, so even a lively game gets one now and then.
-    """
-
-    def __init__(self, period: float, patient: Patient) -> None:
-        self.period = self._waking_period = period
-        self._patient = patient
-        self._loop = asyncio.get_running_loop()
-        self._beaten = self._heard = self._stirred = self._loop.time()
-        self._wait()
+    def __init__(self, pacemaker: Pacemaker, listeners: Listeners) -> None:
+        self.period = pacemaker.period
+        self._pacemaker = pacemaker
+        self._listeners = listeners
+        self._stirred = self._beaten = pacemaker.queues[self.period][self] = pacemaker.clock()
 
     def stir(self) -> None:
-        self._heard = self._stirred = self._loop.time()
-        if self.period != self._waking_period:
-            # At once, for the clients to learn the period.
-            self._timer.cancel()
-            self._beat(silent=True)
+        now = self._stirred = self._pacemaker.clock()
+        if self.period != self._pacemaker.period:
+            self.beat(now)  # At once, for the clients to learn the period.
+            return
+        self._queue_up(self.period, now)
+        if now >= self._beaten + ROLL_CALL_PERIODS * self.period:
+            self._beaten = now
+            self._listeners.beat(silent=False)
+
+    def beat(self, now: float) -> None:
+        usual = self._pacemaker.period
+        dozes = round((now - self._stirred) / usual) >= QUIET_PERIODS and self._listeners.may_doze()
+        self._queue_up(usual * DOZING_PERIODS if dozes else usual, now)
+        self._beaten = now
+        self._listeners.beat(silent=True)
 
     def stop(self) -> None:
-        self._timer.cancel()
-        del self._patient  # or only the cycle collector could free the two
+        del self._pacemaker.queues[self.period][self]
+        del self._listeners  # or only the cycle collector could free the two
 
-    def _due(self) -> float:
-        due = min(self._heard + self.period, self._beaten + ROLL_CALL_PERIODS * self.period)
-        # A little early, so that many games share a wake-up and a batch for Redis.
-        return due - due % (self.period / STEPS)
-
-    def _wait(self) -> None:
-        due = self._due()
-        self._timer = self._loop.call_at(due, self._check, due, context=Context())
-
-    def _check(self, awaited: float) -> None:
-        if self._due() == awaited:
-            self._beat(silent=self._heard <= self._beaten + (ROLL_CALL_PERIODS - 1) * self.period)
-        else:
-            self._wait()
-
-    def _beat(self, *, silent: bool) -> None:
-        now = self._beaten = self._loop.time()
-        if silent:
-            self._heard = now
-        quiet_periods = round((now - self._stirred) / self._waking_period)
-        dozes = quiet_periods >= QUIET_PERIODS and self._patient.may_doze()
-        self.period = self._waking_period * (DOZING_PERIODS if dozes else 1)
-        self._wait()
-        self._patient.beat(silent=silent)
+    def _queue_up(self, period: float, now: float) -> None:
+        queues = self._pacemaker.queues
+        del queues[self.period][self]
+        self.period, queues[period][self] = period, now

@@ -53,7 +53,7 @@ class Seating:
                 log.info("game created", game=game_id, kind=draft.table.game.id)
                 return ticket
             state = await game.refresh()
-            if seat := Request.of(0, secret, content).result_in(game.snapshot.receipts):
+            if seat := Request.of(0, secret, content).result_in(game.receipts):
                 return access.ticket(state, seat, secret)
 
     async def join(self, request: pb.JoinGameRequest) -> pb.Ticket:

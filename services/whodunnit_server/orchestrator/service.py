@@ -17,6 +17,7 @@ from whodunnit_server.orchestrator.leases import Leases
 from whodunnit_server.orchestrator.limits import Limits
 from whodunnit_server.orchestrator.notebook import Notebook
 from whodunnit_server.orchestrator.play import Play
+from whodunnit_server.orchestrator.pulse import Pacemaker
 from whodunnit_server.orchestrator.seating import Seating
 from whodunnit_server.orchestrator.streams import Streams
 from whodunnit_server.orchestrator.timekeeper import Timekeeper
@@ -54,14 +55,15 @@ async def serve(settings: Settings) -> AsyncIterator[Service]:
         news, schedule = News(redis), Schedule(redis, settings.bot_lease_seconds)
         games = Games(GameStore(redis, settings), services, Limits(settings))
         seating = Seating(games, allow_chosen_seeds=settings.allow_chosen_seeds)
-        streams = Streams(games, news, settings.heartbeat_seconds)
+        pacemaker = Pacemaker(settings.heartbeat_seconds)
+        streams = Streams(games, news, pacemaker)
         leases = Leases(games, schedule)
         # Channels of its own, or its steady calls could keep a replica's turn from ever coming.
         timekeeper = Timekeeper(games, schedule, leases, news, [*map(dial, RULE_SERVICES)])
 
         # If one of these fails, so does the process, and a fresh one takes its place.
         background = await stack.enter_async_context(asyncio.TaskGroup())
-        for duty in (news.run(), timekeeper.run()):
+        for duty in (news.run(), pacemaker.run(), timekeeper.run()):
             stack.callback(background.create_task(duty).cancel)
 
         def drain() -> None:

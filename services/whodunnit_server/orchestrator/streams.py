@@ -1,7 +1,6 @@
 """Watch and Play: streams that catch up from any position, then follow."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator
 from functools import partial
 
 from whodunnit.play.v1 import play_pb2 as pb
@@ -13,7 +12,9 @@ from whodunnit_server.orchestrator.answers import Answers
 from whodunnit_server.orchestrator.audience import Audience, status_of
 from whodunnit_server.orchestrator.cached_game import CachedGame
 from whodunnit_server.orchestrator.games import Games
+from whodunnit_server.orchestrator.limits import Capacity
 from whodunnit_server.orchestrator.pages import encode, encode_events
+from whodunnit_server.orchestrator.pulse import Pacemaker
 from whodunnit_server.orchestrator.watcher import Watcher
 from whodunnit_server.refusal import Refusal
 from whodunnit_server.runtime import metrics
@@ -26,10 +27,10 @@ _MORE = encode(pb.Update(more=True))
 
 
 class Streams:
-    def __init__(self, games: Games, news: News, heartbeat_seconds: float) -> None:
+    def __init__(self, games: Games, news: News, pacemaker: Pacemaker) -> None:
         self._games = games
         self._news = news
-        self._heartbeat = heartbeat_seconds
+        self._pacemaker = pacemaker
         self._audiences: dict[str, Audience] = {}
         self._draining = False
 
@@ -45,58 +46,77 @@ class Streams:
         game, viewer = await self._games.visit(request.game_id, request.token, request.invitation)
         cursor = Version(request.after, request.stamp if request.after else 0)
         watcher = Watcher(viewer, cursor, await status_of(game, self._games.store))
-        limits, game_id = self._games.limits, game.keys.id
-        places = limits.seat_streams if viewer.seat else limits.onlookers
-        acting = partial(act, game, limits, request.token) if viewer.seat else _only_looking
-        with limits.streams.take(limits.client()), watcher.place as place:
-            place.enter_context(places.take((game_id, viewer)))
-            audience = place.enter_context(self._seated(game, watcher))
-            answers = place.enter_context(Answers(game_id, acting, actions, watcher.wake))
-            for_good = not request.token
-            while True:
-                news, message = watcher.listen(), b""
-                if watcher.cursor != game.version and watcher.cursor not in audience.pages:
-                    message, watcher.cursor = await self._read(game, watcher.cursor, viewer.seat)
-                while page := audience.pages.get(watcher.cursor):
-                    message += page.private.get(viewer.seat, page.public)
-                    watcher.cursor = page.end
-                if watcher.dismissal:
-                    raise watcher.dismissal
-                caught_up, phase = watcher.cursor == game.version, game.state.view.phase
-                if not for_good:
-                    # A seat in a lobby can pass to somebody else, and a stand-in can be sent away.
-                    access.player(game.state, request.token)
-                    for_good = viewer.owner and caught_up and phase != PHASE_LOBBY
-                if watcher.status_due:
-                    message += _status(watcher, audience.pulse.period)
-                    # Its clock is that of the open prompt, so it is sent again after a backlog.
-                    watcher.status_due = not caught_up
-                message += answers.take() if caught_up else _MORE
-                if message:
-                    yield message
-                if caught_up and phase == PHASE_OVER and not request.linger and answers.idle:
-                    return
-                if caught_up:
-                    await news
+        return self._messages(game, watcher, request.token, actions, linger=request.linger)
 
-    @contextmanager
-    def _seated(self, game: CachedGame, watcher: Watcher) -> Iterator[Audience]:
+    async def _messages(
+        self,
+        game: CachedGame,
+        watcher: Watcher,
+        token: str,
+        actions: AsyncIterator[pb.PlayRequest] | None,
+        *,
+        linger: bool,
+    ) -> AsyncGenerator[bytes]:
+        limits, (seat, owner) = self._games.limits, watcher.viewer
+        acting = partial(act, game, limits, token) if seat else _only_looking
+        limits.streams.take(client := limits.client())
+        try:
+            audience = self._seat(game, watcher)
+            with Answers(game.keys.id, acting, actions, watcher) as answers:
+                for_good = not token
+                while True:
+                    news, message = watcher.listen(), b""
+                    if watcher.cursor != game.version and watcher.cursor not in audience.pages:
+                        message, watcher.cursor = await self._read(game, watcher.cursor, seat)
+                    message += audience.recent_events(watcher)
+                    if watcher.dismissal:
+                        raise watcher.dismissal
+                    caught_up, phase = watcher.cursor == game.version, game.phase
+                    if not for_good:
+                        # A seat in a lobby can pass to another, and a stand-in can be sent away.
+                        access.player(game.state, token)
+                        for_good = owner and caught_up and phase != PHASE_LOBBY
+                    if watcher.status_due:
+                        message += _status(watcher, audience.pulse.period)
+                        # Its clock is that of the open prompt, so it comes again after a backlog.
+                        watcher.status_due = not caught_up
+                    message += answers.take() if caught_up else _MORE
+                    if message:
+                        yield message
+                    if caught_up and phase == PHASE_OVER and not linger and answers.idle:
+                        return
+                    if caught_up:
+                        await news
+        finally:
+            watcher.leave()
+            watcher.dismissal = None  # Its traceback leads back here.
+            limits.streams.give_back(client)
+
+    def _seat(self, game: CachedGame, watcher: Watcher) -> Audience:
         if self._draining:
             raise _stopping()
+        self._places(watcher).take((game.keys.id, watcher.viewer))
         audience = self._audiences.get(game.keys.id)
         if audience is None:
-            audience = Audience(game, self._games.store, self._news, self._heartbeat)
+            audience = Audience(game, self._games.store, self._news, self._pacemaker)
             self._audiences[game.keys.id] = audience
         audience.admit(watcher)
+        watcher.unseat = partial(self._unseat, audience)
         metrics.WATCHERS.inc()
-        try:
-            yield audience
-        finally:
-            metrics.WATCHERS.dec()
-            audience.see_off(watcher)
-            if not audience.watchers:
-                self._audiences.pop(game.keys.id).close()
-                self._games.let_go(game)
+        return audience
+
+    def _unseat(self, audience: Audience, watcher: Watcher) -> None:
+        game = audience.game
+        metrics.WATCHERS.dec()
+        self._places(watcher).give_back((game.keys.id, watcher.viewer))
+        audience.see_off(watcher)
+        if not audience.watchers:
+            self._audiences.pop(game.keys.id).close()
+            self._games.let_go(game)
+
+    def _places(self, watcher: Watcher) -> Capacity:
+        limits = self._games.limits
+        return limits.seat_streams if watcher.viewer.seat else limits.onlookers
 
     async def _read(self, game: CachedGame, cursor: Version, seat: int) -> tuple[bytes, Version]:
         """Return the next events from Redis, and where they end."""

@@ -1,7 +1,7 @@
 """One stream's place in a game."""
 
 import asyncio
-from contextlib import ExitStack
+from collections.abc import Callable
 
 from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.play_pb2 import Status
@@ -20,9 +20,9 @@ class Watcher:
         self.cursor = cursor
         self.status = status
         self.status_due = True
-        self.dismissal: Refusal | None = None
-        self.place = ExitStack()
-        """All that he holds at the table. A stream that is stuck in a write cannot give it back."""
+        self.dismissal: BaseException | None = None
+        self.unseat: Callable[[Watcher], None] | None = None
+        """Frees his place at the table. A stream that is stuck in a write cannot see to that."""
         self._loop = asyncio.get_running_loop()
         self._missed_beats = 0
         self._woken: asyncio.Future[None] | None = None
@@ -37,9 +37,14 @@ class Watcher:
         if self._woken and not self._woken.done():
             self._woken.set_result(None)
 
-    def dismiss(self, refusal: Refusal) -> None:
-        self.dismissal = refusal
+    def dismiss(self, cause: BaseException) -> None:
+        self.dismissal = cause
         self.wake()
+
+    def leave(self) -> None:
+        unseat, self.unseat = self.unseat, None
+        if unseat:
+            unseat(self)
 
     def count_beat(self) -> None:
         """He misses a beat if he was woken, and has not come back to listen since."""
@@ -47,7 +52,7 @@ class Watcher:
         if self._missed_beats == MISSED_BEATS:
             message = "This stream was not read for too long. Resume from your last position."
             self.dismiss(Refusal(Reason.REASON_LIMIT_REACHED, message))
-            self.place.close()
+            self.leave()
 
     def tell(self, status: Status | None, *, anyway: bool) -> None:
         """Pass on a status if it is news. Without one, Redis is away and the last must do."""

@@ -1,6 +1,14 @@
 """Puts a plain handler object behind gRPC: decoding, refusals, logs, metrics and traces."""
 
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Iterator,
+    Mapping,
+    Sequence,
+)
 from contextlib import aclosing
 from time import perf_counter
 from typing import Any
@@ -120,10 +128,7 @@ class _Rpc:
         code = "CANCELLED"
         fields: dict[str, str] = {}
         try:
-            request = (
-                self._decode_all(context) if self.method.client_streaming else self._decode(data)
-            )
-            async with aclosing(self._run(request)) as responses:
+            async with aclosing(await self._open(data, context)) as responses:
                 async for response in responses:
                     encoded = _encode(response)
                     try:
@@ -138,6 +143,11 @@ class _Rpc:
         finally:
             metrics.CALLS.inc(self.name, code)
             log.info("stream ended", method=self.name, code=code, **fields)
+
+    def _open(self, data: Any, context: Context) -> Awaitable[AsyncGenerator[Message | bytes]]:
+        streaming = self.method.client_streaming
+        request = _Requests(context, self._decode) if streaming else self._decode(data)
+        return self._run(request)  # type: ignore[no-any-return]
 
     def _enter(self, context: Context) -> Caller:
         # Each call has a task, and so a context, of its own: nothing needs resetting.
@@ -154,9 +164,16 @@ class _Rpc:
         expected = self.method.input_type.full_name
         raise Refusal(REASON_BAD_REQUEST, f"The request is not a valid {expected} message.")
 
-    async def _decode_all(self, context: Context) -> AsyncIterator[Message]:
-        while isinstance(data := await context.read(), bytes):
-            yield self._decode(data)
+
+class _Requests(AsyncIterator[Message]):
+    def __init__(self, context: Context, decode: Callable[[bytes], Message]) -> None:
+        self._context = context
+        self._decode = decode
+
+    async def __anext__(self) -> Message:
+        if isinstance(data := await self._context.read(), bytes):
+            return self._decode(data)
+        raise StopAsyncIteration
 
 
 def _encode(response: Message | bytes) -> bytes:

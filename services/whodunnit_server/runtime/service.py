@@ -29,7 +29,7 @@ SERVICES = (
 class Endpoint:
     """A gRPC service, answered by an object that has a snake_case method for each RPC.
 
-    A unary method is a coroutine, and a streaming one an async generator. Either may give
+    Each is a coroutine, which for a streaming RPC returns an async generator. It may give
     serialised bytes in place of a message, and refuses by raising `Refusal`.
     """
 

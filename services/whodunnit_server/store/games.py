@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
 from random import getrandbits
 from typing import NamedTuple, Self
 
@@ -35,8 +34,7 @@ class Version(NamedTuple):
         return cls(*map(int, text.split(b":")))
 
 
-@dataclass
-class Snapshot:
+class Snapshot(NamedTuple):
     version: Version
     state: State
     receipts: bytearray
