@@ -18,6 +18,7 @@ PHASES = {
     "bytes": comparison.traffic,
     "age": growth.age,
     "crowd": growth.crowd,
+    "apart": growth.apart,
     "idle": growth.idle,
     "store": growth.store,
     "start": growth.start,

@@ -61,6 +61,13 @@ def _playing(games):
         yield load
 
 
+def apart(pace):
+    """Each of a table's seats is on another orchestrator, as is the rule in a large cluster."""
+    with sides.ours(orchestrators=sides.SEATS) as side, side.generator() as load:
+        load.order("open", tables=TABLES, spread=GAME_ACTIONS)
+        return load.play(10 * pace)
+
+
 def idle(_pace):
     """Games in which nobody moves: unwatched, then with a connection and a stream for each seat."""
     games = WATCHERS // sides.SEATS
@@ -83,6 +90,7 @@ def idle(_pace):
             "games": games,
             "watchers": WATCHERS,
             "cores": cores,
+            "cores_for_games": cores["unwatched"] - cores["empty"],
             "resident_bytes": {name: resident_bytes(pid) for name, pid in side.pids.items()},
             "bytes_per_watcher": (watching - before) / WATCHERS,
             "bytes_per_stream": (watching - connected) / WATCHERS,

@@ -98,9 +98,12 @@ class Table:
 
 
 class Players:
-    def __init__(self, address, games, seats, rounds, in_flight, connections=0):
-        """Each seat has a connection of its own, unless `connections` is how many they share."""
-        own = (connect(address) for _ in count())
+    def __init__(self, address, others, games, seats, rounds, in_flight, connections=0):
+        """Each seat has a connection of its own, unless `connections` is how many they share.
+
+        Connections go to the address and to any `others` in turn.
+        """
+        own = map(connect, cycle([address, *others]))
         stubs = cycle(list(islice(own, connections))) if connections else own
         self._new = (Table(game, list(islice(stubs, seats)), rounds) for game in cycle(games))
         self._in_flight = in_flight

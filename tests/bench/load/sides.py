@@ -110,20 +110,30 @@ def figures(samples):
 
 
 @contextmanager
-def ours(**settings):
+def ours(orchestrators=1, **settings):
     """Default settings, logs included, but for the limits: all players come from one address."""
     lifted = {field.name: 0 for field in fields(Settings) if field.name.startswith("limit_")}
 
     def command(port, **details):
         usual = {"games": ["cluedo", "diamond-city"], "seats": SEATS, "rounds": ROUNDS}
-        return _python("players", port, **usual | {"in_flight": IN_FLIGHT} | details)
+        usual |= {"in_flight": IN_FLIGHT, "others": cluster.addresses[1:]}
+        return _python("players", port, **usual | details)
 
     with (
         TemporaryDirectory() as folder,
         RedisServer(f"{folder}/redis", appendonly="yes", appendfsync="always") as redis,
-        Cluster(folder, redis_url=redis.url, **lifted, **settings) as cluster,
+        Cluster(
+            folder,
+            redis_url=redis.url,
+            replicas={"orchestrator": orchestrators},
+            **lifted | settings,
+        ) as cluster,
     ):
-        pids = {replica.service: replica.process.pid for replica in cluster.all_replicas()}
+        pids = {
+            service + (f" {index + 1}" if index else ""): replica.process.pid
+            for service, replicas in cluster.replicas.items()
+            for index, replica in enumerate(replicas)
+        }
         port = cluster.replicas["orchestrator"][0].ports["port"]
         yield Side(port, pids | {"redis": redis.process.pid}, command, redis.url)
         for replica in cluster.all_replicas():

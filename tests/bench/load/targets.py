@@ -18,6 +18,8 @@ TARGETS = {
     "help_vs_python": ("start.help", "start.python", 5),
     "largest_game_bytes": ("store.largest_bytes", None, 50_000),
     "watcher_bytes": ("idle.bytes_per_watcher", None, 50_000),
+    # The target is none at all, and this is the noise of the measurement.
+    "idle_games_cores": ("idle.cores_for_games", None, 0.005),
     "memory_end_vs_settled": ("memory.end_bytes", "memory.settled_bytes", 1.05),
 }
 
