@@ -170,6 +170,41 @@ async def test_a_rematch_seats_the_same_people_and_bots_at_one_new_table(api):
     assert new.commitment != old.commitment
 
 
+async def finished(api, players):
+    tickets = list((await api.table(players)).values())
+    for ticket in tickets[1:]:
+        await api.act(ticket, {"resign": {}})
+    return tickets
+
+
+async def rematch(api, ticket):
+    return (await api.Rematch(pb.RematchRequest(**seat(ticket)))).ticket
+
+
+async def test_who_left_a_rematch_gets_a_new_seat_while_there_is_room(api):
+    ann, bob, cy = await finished(api, 3)
+    host = await rematch(api, ann)
+    for _ in range(3):
+        ticket, retry = await asyncio.gather(rematch(api, bob), rematch(api, bob))
+        assert ticket == retry
+        assert (await api.view(ticket)).you == 2
+        await api.LeaveGame(pb.LeaveGameRequest(**seat(ticket)))
+        assert len((await api.view(host)).seats) == 1
+
+    await rematch(api, cy)
+    await api.join(host, name="Di")
+    with refused("FAILED_PRECONDITION", "TABLE_FULL"):
+        await rematch(api, bob)
+
+
+async def test_a_rematch_that_everybody_left_says_so(api):
+    tickets = await finished(api, 2)
+    await api.LeaveGame(pb.LeaveGameRequest(**seat(await rematch(api, tickets[0]))))
+    for ticket in tickets:
+        with refused("FAILED_PRECONDITION", "WRONG_PHASE", "Everybody has left"):
+            await rematch(api, ticket)
+
+
 async def test_a_refused_creation_leaves_no_game(api):
     request = pb.CreateGameRequest(
         request_id=new_id(), options=Options(cluedo={}), host=Player(), bots=["easy"] * 6

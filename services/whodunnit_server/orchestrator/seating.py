@@ -82,7 +82,7 @@ class Seating:
             bots = (each for each in old.view.seats if each.number not in old.vault.token_hashes)
             await _seat_bots(draft, (Player(name=b.name, pawn=b.pawn, bot=b.bot) for b in bots))
             await game.create(draft)
-        ticket = await game.change(lambda lobby: _sit(lobby, secret, b"", player))
+        ticket = await game.change(lambda lobby: _sit_for_rematch(lobby, secret, player))
 
         offer = Command(seat=seat.number, offer_rematch=game.keys.id)
         await last.change(lambda ended: ended.execute(offer))
@@ -114,6 +114,19 @@ async def _sit(draft: Draft, secret: str, content: bytes, player: Player) -> pb.
         return seat
 
     return access.ticket(draft.state, await draft.once(0, secret, content, take_seat), secret)
+
+
+async def _sit_for_rematch(draft: Draft, secret: str, player: Player) -> pb.Ticket:
+    """A rematch has no request id, so it is a retry for as long as its ticket works."""
+    if draft.state.view.outcome.reason == "abandoned":
+        raise Refusal(
+            Reason.REASON_WRONG_PHASE, "Everybody has left the rematch. Open a new table."
+        )
+    while True:
+        ticket = await _sit(draft, secret, b"", player)
+        if draft.state.vault.token_hashes.get(ticket.seat) == access.token_hash(ticket.token):
+            return ticket
+        secret = access.derive(draft.state, f"again/{secret}")
 
 
 async def _seat_bots(draft: Draft, bots: Iterable[Player]) -> None:
