@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.cluster import Cluster
 from whodunnit_server.runtime.settings import Settings, SettingsError, variable
 
 PAGE = Path(__file__).parents[2] / "docs/settings.md"
@@ -52,3 +53,31 @@ def test_the_password_of_redis_is_never_shown():
 def test_half_of_tls_is_refused():
     with pytest.raises(SettingsError, match="set WHODUNNIT_TLS_KEY_FILE too"):
         Settings.from_env({"WHODUNNIT_TLS_CERT_FILE": __file__})
+
+
+def test_a_service_warns_of_a_misspelt_variable_and_of_no_other(tmp_path, monkeypatch):
+    pages = PAGE.read_text() + PAGE.with_name("cli.md").read_text()
+    documented = set(re.findall(r"WHODUNNIT_[A-Z_]+", pages))
+    env = dict.fromkeys(documented - {variable(f.name) for f in fields(Settings)}, str(tmp_path))
+    for service in ("WHODUNNIT", "WHODUNNIT_REDIS", "WHODUNNIT_ORCHESTRATOR_INTERNAL"):
+        links = (
+            "SERVICE_HOST",
+            "SERVICE_PORT",
+            "SERVICE_PORT_GRPC",
+            "PORT_1_TCP",
+            "PORT_1_TCP_ADDR",
+        )
+        env |= {f"{service}_{link}": "1" for link in links}
+    env |= {"WHODUNNIT_REDIS_PORT": "tcp://127.0.0.1:1", "WHODUNNIT_EMPTY": ""}
+    env |= {"WHODUNNIT_REDIS_URI": "hunter2", "WHODUNNIT_METRIC_PORT": "1", "whodunnit_host": "x"}
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+
+    with Cluster(tmp_path) as cluster:
+        warnings = [line for line in cluster.log_lines("dealer") if line["level"] == "warning"]
+        assert "hunter2" not in cluster.log_text()
+    assert [(line["variable"], line["nearest"]) for line in warnings] == [
+        ("WHODUNNIT_METRIC_PORT", "WHODUNNIT_METRICS_PORT"),
+        ("WHODUNNIT_REDIS_URI", "WHODUNNIT_REDIS_URL"),
+        ("whodunnit_host", "WHODUNNIT_HOST"),
+    ]

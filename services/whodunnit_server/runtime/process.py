@@ -14,7 +14,7 @@ import uvloop
 from whodunnit import __version__
 from whodunnit_server.runtime import heap, logs, tracing
 from whodunnit_server.runtime.imports import without
-from whodunnit_server.runtime.settings import Settings, address_setting
+from whodunnit_server.runtime.settings import Settings, address_setting, unknown_variables
 
 
 def run(name: str, settings: Settings) -> None:
@@ -23,6 +23,8 @@ def run(name: str, settings: Settings) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _yield_to_running_threads()
     logs.configure(name, settings.log_level)
+    for variable, nearest in unknown_variables().items():
+        logs.log.warning("unknown variable ignored", variable=variable, nearest=nearest)
     with ExitStack() as stack:
         stack.enter_context(tracing.exporting(name, settings))
         if settings.metrics_port:

@@ -5,12 +5,17 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Self, get_args
 
 PREFIX = "WHODUNNIT_"
 DAY = 24 * 60 * 60
+
+_READ_ELSEWHERE = ("data_dir", "lang", "name", "plain", "server", "server_ca", "server_tls")
+_SERVICE_LINK = re.compile(r"\w*_(SERVICE_(HOST|PORT)|PORT_\d+_|PORT=(tcp|udp|sctp)://)")
+"""The start of a NAME=value that Kubernetes sets for each Service in the namespace."""
 
 
 class SettingsError(Exception):
@@ -144,6 +149,17 @@ class Settings:
 
 def variable(name: str) -> str:
     return PREFIX + name.upper()
+
+
+def unknown_variables(env: Mapping[str, str] = os.environ) -> dict[str, str]:
+    """The WHODUNNIT_* variables that nothing reads, each with the nearest known name."""
+    known = [variable(name) for name in (*(f.name for f in fields(Settings)), *_READ_ELSEWHERE)]
+    return {
+        name: get_close_matches(name.upper(), known, n=1, cutoff=0)[0]
+        for name, text in sorted(env.items())
+        if name.upper().startswith(PREFIX) and name not in known
+        if text.strip() and not _SERVICE_LINK.match(f"{name}={text}")
+    }
 
 
 def _read(name: str, text: str, kind: Kind) -> Any:
