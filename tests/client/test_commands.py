@@ -17,6 +17,7 @@ from whodunnit_client.cli.group import LazyGroup
 from whodunnit_client.cli.overview import COMMANDS
 from whodunnit_client.cli.tables import options_from
 from whodunnit_client.foyer.seats import saved_seats
+from whodunnit_server.engine.lobby import MAX_ROUND_LIMIT, MAX_TURN_SECONDS
 
 
 def call(*args, code=0):
@@ -60,13 +61,22 @@ def test_a_server_that_is_down_gives_one_line(home, dead_address, args):
     [
         (["play", "chess"], 2, "cluedo"),
         (["play", "cluedo", "--bots", "0"], 2, "somebody to play against"),
-        (["play", "cluedo", "--bots", "6"], 2, "at most 5 bots"),
+        (["play", "cluedo", "--bots", "6"], 2, "--bots must be from 1 to 5"),
+        (["play", "cluedo", "--bots", "-1"], 2, "--bots must be from 1 to 5"),
+        (["new", "cluedo", "--bots", "-1"], 2, "--bots must be from 0 to 5"),
+        (["new", "cluedo", "--bots", "9" * 30], 2, "--bots must be from 0 to 5"),
+        (["new", "cluedo", "--bots", "easy,easy", "--players", "2"], 2, "from 0 to 1"),
+        (["new", "cluedo", "--clock", "-1"], 2, f"0<=x<={MAX_TURN_SECONDS}."),
+        (["new", "cluedo", "--round-limit", "0"], 2, f"1<=x<={MAX_ROUND_LIMIT}."),
         (["play", "cluedo", "--level", "genius"], 2, "easy"),
         (["play", "cluedo", "--suspect", "mrs"], 2, "Mrs. White or Mrs. Peacock"),
         (["play", "cluedo", "--record", "nowhere/g.json"], 2, "Cannot write"),
         (["play", "cluedo", "--record", f"{__file__}/g.json"], 2, "g.json. Name another"),
         (["play", "cluedo", "--resume"], 1, "no game to resume"),
         (["new", "cluedo", "--players", "7"], 2, "from 2 to 6"),
+        (["new", "cluedo", "--players", "1"], 2, "--players must be from 2 to 6"),
+        (["new", "cluedo", "--players", "0"], 2, "--players must be from 2 to 6"),
+        (["new", "cluedo", "--players", "9" * 30], 2, "--players must be from 2 to 6"),
         (["new", "cluedo", "--name", "A\udcff"], 2, "UTF-8"),
         (["new", "diamond-city", "--dice", "2"], 2, "Diamond City has no --dice"),
         (["new", "diamond-city", "--board", "missing.txt"], 2, "missing.txt: Cannot read"),
@@ -78,6 +88,11 @@ def test_a_server_that_is_down_gives_one_line(home, dead_address, args):
 )
 def test_bad_input_names_its_cause(server, args, code, complaint):
     assert complaint in call(*args, code=code)
+
+
+def test_a_table_for_the_browser_is_checked_first(server, monkeypatch):
+    monkeypatch.delenv("WHODUNNIT_PLAIN")
+    assert "from 1 to 5" in call("play", "cluedo", "--web", "--bots", "-1", code=2)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -12,44 +12,41 @@ from google.protobuf.json_format import MessageToDict
 
 from whodunnit.play.v1.play_pb2 import CreateGameRequest
 from whodunnit_client import AsyncClient
-from whodunnit_client.cli import tables
+from whodunnit_client.cli.tables import Order
 from whodunnit_client.foyer.cluster import ClusterFactory
 from whodunnit_client.foyer.invitations import site_of
 from whodunnit_client.foyer.server import Server
-from whodunnit_client.foyer.tables import kind_of
 from whodunnit_client.texts import language, translator
 
 _ = translator("cli")
 
 
-def play_in_browser(server: Server, game: str, request: CreateGameRequest) -> None:
+def play_in_browser(server: Server, order: Order) -> None:
     """The browser opens the table itself, so that its token never stands in a URL."""
     if server.address:
-        return _open(server, game, request)
+        return _open(server, order)
     private_cluster: ClusterFactory = click.get_current_context().obj
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), private_cluster(web=True) as cluster:
-        _open(Server(cluster.address), game, request, f"http://{cluster.http_address}")
+        _open(Server(cluster.address), order, f"http://{cluster.http_address}")
         click.echo(_("The game needs this command to keep running. Ctrl-C stops it."))
         while True:
             time.sleep(3600)
     return None
 
 
-def _open(server: Server, game: str, request: CreateGameRequest, site: str = "") -> None:
-    async def prepare(client: AsyncClient) -> str:
-        kind = await kind_of(client, game)
-        tables.check_room(kind, request.options, len(request.bots))
-        request.host.pawn = tables.pawn_named(request.host.pawn, kind)
-        return site or await site_of(client)
+def _open(server: Server, order: Order, site: str = "") -> None:
+    async def prepare(client: AsyncClient) -> tuple[CreateGameRequest, str]:
+        return await order.request(client), site or await site_of(client)
 
-    if not (found := server.run(prepare)):
+    request, found = server.run(prepare)
+    if not found:
         raise click.ClickException(
             _("This server names no page for browsers. Its host can set WHODUNNIT_PUBLIC_URL.")
         )
     query = {"request": json.dumps(MessageToDict(request), separators=(",", ":"))}
     if language() != "en":
         query["lang"] = language()
-    url = f"{found}/#/new/{game}?{urlencode(query)}"
+    url = f"{found}/#/new/{order.game}?{urlencode(query)}"
     click.echo(_("If no browser opens, go to {url}", url=url))
     webbrowser.open(url)

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from whodunnit.play.v1.play_pb2 import GameKind, Ticket
-from whodunnit.play.v1.table_pb2 import Options, View
+from whodunnit.play.v1.play_pb2 import CreateGameRequest, GameKind, Ticket
+from whodunnit.play.v1.table_pb2 import Options, Player, View
 from whodunnit.views.games import GAMES
 from whodunnit_client import AsyncClient, Refused, options_for
 from whodunnit_client.cli.names import matching, thing
@@ -35,11 +35,10 @@ class _Game(click.Choice[str]):
         return str(choice).casefold().replace("_", "-").replace(" ", "-")
 
 
-def _bots(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    if not typed.strip().lstrip("-").isdecimal():
-        return [each.strip().lower() for each in typed.split(",") if each.strip()]
-    count: click.ParamType[Any] = click.IntRange(0, 99)
-    return [""] * int(count.convert(typed, param, ctx))
+def _bots(ctx: click.Context, param: click.Parameter, typed: str) -> int | list[str]:
+    if typed.strip().lstrip("-").isdecimal():
+        return int(click.INT(typed, param, ctx))
+    return [each.strip().lower() for each in typed.split(",") if each.strip()]
 
 
 def _game_id(ctx: click.Context, param: click.Parameter, typed: str) -> str:
@@ -72,7 +71,7 @@ house_rule_options = _together(
         metavar="FILE",
         help="Diamond City: play on a board of your own.",
     ),
-    click.option("--round-limit", type=click.IntRange(1, 10**6), metavar="N", help="Then a draw."),
+    click.option("--round-limit", type=click.IntRange(1, 1000), metavar="N", help="Then a draw."),
 )
 
 
@@ -90,7 +89,7 @@ def table_options(default_bots: int) -> Callable[[F], F]:
         click.option(
             "--clock",
             "turn_seconds",
-            type=click.IntRange(0, 10**6),
+            type=click.IntRange(0, 24 * 60 * 60),
             metavar="SECONDS",
             help="The time for each decision.  [default: no clock]",
         ),
@@ -154,27 +153,62 @@ def pawn_named(typed: str, kind: GameKind) -> str:
     return found[0].value
 
 
-def check_room(kind: GameKind, options: Options, bots: int) -> None:
-    if bots > (most := (options.players or kind.max_players) - 1):
-        raise click.UsageError(_("This table has room for at most {most} bots.", most=most))
+class Order:
+    """The table that a command's flags ask for. Only the server knows how many it can seat."""
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        name: str,
+        pawn: str,
+        bots: int | list[str],
+        level: str,
+        seed: str,
+        players: int | None = None,
+        least_bots: int = 0,
+        **rules: Any,
+    ) -> None:
+        self.game = game
+        self._pawn, self._players, self._board = pawn, players, rules["board"]
+        self._bots, self._least_bots, self._level = bots, least_bots, level
+        self._options, self._name, self._seed = options_from(game, **rules), name, seed
+
+    async def request(self, client: AsyncClient) -> CreateGameRequest:
+        """Check the order against what the server offers."""
+        kind, bots = await kind_of(client, self.game), self._bots
+        if self._players is not None:
+            _check_range("--players", self._players, kind.min_players, kind.max_players)
+            self._options.players = self._players
+        room = (self._players or kind.max_players) - 1
+        _check_range("--bots", bots if isinstance(bots, int) else len(bots), self._least_bots, room)
+        return CreateGameRequest(
+            options=self._options,
+            host=Player(name=self._name, pawn=pawn_named(self._pawn, kind)),
+            bots=[self._level] * bots if isinstance(bots, int) else bots,
+            seed=self._seed,
+        )
+
+    async def host(self, client: AsyncClient, bot: str = "") -> Ticket:
+        """Open the table. With `bot`, that bot plays the host's seat."""
+        asked = await self.request(client)
+        try:
+            return await client.create(
+                asked.options,
+                name=asked.host.name,
+                pawn=asked.host.pawn,
+                bot=bot,
+                bots=asked.bots,
+                seed=asked.seed,
+            )
+        except Refused as refusal:
+            if refusal.reason == "BAD_BOARD":
+                raise Refused(refusal.reason, f"{self._board}: {refusal.message}") from None
+            raise
 
 
-async def host(
-    client: AsyncClient,
-    game: str,
-    options: Options,
-    *,
-    bots: list[str],
-    pawn: str,
-    board: Path | None,
-    **others: str,
-) -> Ticket:
-    """Open a table. The other arguments are those of AsyncClient.create."""
-    kind = await kind_of(client, game)
-    check_room(kind, options, len(bots))
-    try:
-        return await client.create(options, pawn=pawn_named(pawn, kind), bots=bots, **others)
-    except Refused as refusal:
-        if refusal.reason == "BAD_BOARD":
-            raise Refused(refusal.reason, f"{board}: {refusal.message}") from None
-        raise
+def _check_range(option: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        raise click.UsageError(
+            _("{option} must be from {least} to {most}.", option=option, least=least, most=most)
+        )

@@ -29,7 +29,7 @@ Examples:
 @tables.game_argument
 @click.option(
     "--players",
-    type=click.IntRange(2, 99),
+    type=int,
     metavar="N",
     help="Start once this many are seated, bots included.  [default: when you say]",
 )
@@ -39,35 +39,15 @@ Examples:
 @click.option("--json", "as_json", is_flag=True, help="Print the table as JSON, and do not sit.")
 @plain_option
 @server_options
-def new(
-    game: str,
-    name: str,
-    pawn: str,
-    bots: list[str],
-    level: str,
-    seed: str,
-    as_json: bool,
-    plain: bool,
-    server: Server,
-    **rules: Any,
-) -> None:
+def new(game: str, name: str, as_json: bool, plain: bool, server: Server, **flags: Any) -> None:
     """Open a table, and print its id and the line to send to friends.
 
     You host from seat 1. On a terminal you sit down at once; elsewhere the command returns.
     """
-    options = tables.options_from(game, bot_pause_ms=BOT_PAUSE_MS, **rules)
+    order = tables.Order(game, name=name, bot_pause_ms=BOT_PAUSE_MS, **flags)
 
     async def work(client: AsyncClient) -> None:
-        ticket = await tables.host(
-            client,
-            game,
-            options,
-            bots=[each or level for each in bots],
-            pawn=pawn,
-            board=rules["board"],
-            name=name,
-            seed=seed,
-        )
+        ticket = await order.host(client)
         saved = SavedSeat.of(ticket, server, game, name, "open")
         saved.save()
         lines = [ticket.game_id, *invitation(server, ticket, await site_of(client))]

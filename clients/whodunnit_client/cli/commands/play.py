@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from whodunnit.play.v1.play_pb2 import CreateGameRequest, Ticket
-from whodunnit.play.v1.table_pb2 import Phase, Player
+from whodunnit.play.v1.play_pb2 import Ticket
+from whodunnit.play.v1.table_pb2 import Phase
 from whodunnit_client import AsyncClient, Refused
 from whodunnit_client.cli import tables
 from whodunnit_client.cli.browser import play_in_browser
@@ -55,21 +55,16 @@ Examples:
 @server_options
 def play(
     game: str,
-    name: str,
-    pawn: str,
-    bots: list[str],
-    level: str,
-    seed: str,
     resume: bool | None,
     auto: bool,
     record: Path | None,
     web: bool,
     plain: bool,
     server: Server,
-    **rules: Any,
+    **flags: Any,
 ) -> None:
     """Play against bots. Without a server, this runs a private cluster for as long as it lasts."""
-    if not bots:
+    if not flags["bots"]:
         raise click.UsageError(_("You need somebody to play against: --bots 1 or more."))
     if auto and resume:
         raise click.UsageError(_("--auto always plays a new game. Leave out --resume."))
@@ -77,45 +72,29 @@ def play(
         raise click.UsageError(_("Cannot write {path}. Name another file.", path=record))
     if web and (auto or resume or record or plain):
         raise click.UsageError(_("--web does not go with --auto, --resume, --record or --plain."))
+    # Lines stay on the screen, so only a browser or a full screen needs bots that take their time.
+    pause = BOT_PAUSE_MS if web or (full_screen(plain) and not auto) else 0
+    order = tables.Order(game, least_bots=1, bot_pause_ms=pause, private=web, **flags)
     if web:
-        request = CreateGameRequest(
-            options=tables.options_from(game, bot_pause_ms=BOT_PAUSE_MS, private=True, **rules),
-            host=Player(name=name, pawn=pawn),
-            bots=[each or level for each in bots],
-            seed=seed,
-        )
-        play_in_browser(server, game, request)
+        play_in_browser(server, order)
         return
     server = server if server.address else Server(PRIVATE)
-    # Lines stay on the screen, so only a full screen needs bots that take their time.
-    pause = BOT_PAUSE_MS if full_screen(plain) and not auto else 0
-    options = tables.options_from(game, bot_pause_ms=pause, **rules)
 
     async def begin(client: AsyncClient, bot: str = "") -> Ticket:
-        ticket = await tables.host(
-            client,
-            game,
-            options,
-            bots=[each or level for each in bots],
-            pawn=pawn,
-            board=rules["board"],
-            name=name,
-            bot=bot,
-            seed=seed,
-        )
+        ticket = await order.host(client, bot)
         await client.start(ticket)
         return ticket
 
     async def work(client: AsyncClient) -> None:
         if auto:
-            ticket = await begin(client, level or "normal")
+            ticket = await begin(client, flags["level"] or "normal")
             async with client.open(ticket, reclaim=False) as table:
                 await Session(client, table).recount()
         else:
-            wanted = False if seed and resume is None else resume
+            wanted = False if flags["seed"] and resume is None else resume
             saved = await _resumed(client, game, server, wanted)
             if saved is None:
-                saved = SavedSeat.of(await begin(client), server, game, name, "solo")
+                saved = SavedSeat.of(await begin(client), server, game, flags["name"], "solo")
                 saved.save()
             ticket = saved.ticket
             await sit(client, saved, plain=plain)
