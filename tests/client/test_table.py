@@ -118,6 +118,18 @@ async def test_a_stale_answer_is_ordinary_and_a_refused_one_is_asked_again(sit):
     assert table.prompt is None
 
 
+async def test_a_prompt_is_asked_again_when_a_cancelled_answer_is_refused(sit):
+    table, stream = await sit(asking(3))
+    prompts = table.prompts()
+    acting = asyncio.create_task(table.answer(await anext(prompts), "end_turn"))
+    await stream.next_act()
+    acting.cancel()
+    await asyncio.wait([acting])
+    assert table.prompt is None
+    await stream.send(answers=[Answer(reason="ILLEGAL_ACTION")])
+    assert (await asyncio.wait_for(anext(prompts), 10)).id == 3
+
+
 async def test_a_rollback_is_told_and_the_answer_to_a_lost_prompt_is_dropped(puppet, sit):
     table, stream = await sit(asking(3), asking(4))
     news = table.news()

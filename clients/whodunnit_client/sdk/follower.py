@@ -6,6 +6,7 @@ import math
 import secrets
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from whodunnit.play.v1.play_pb2 import ActRequest, Answer, PlayRequest, Status, Update, WatchRequest
@@ -19,6 +20,7 @@ from whodunnit_client.sdk.stream import Stream
 class _Unanswered(NamedTuple):
     request: PlayRequest
     result: asyncio.Future[Answer]
+    heard: Callable[[Answer], None]
 
 
 _STALE = Answer(reason="STALE_PROMPT")
@@ -56,20 +58,24 @@ class Follower:
             self.error = error
         finally:
             self.finished, self.connected = True, False
-            for _, result in self._unanswered:
+            for _, result, _ in self._unanswered:
                 if not result.done():
                     result.set_exception(self.error or WhodunnitError("The table was closed."))
             self.changed.set()
 
-    async def act(self, action: Action, prompt_id: int) -> Answer:
+    async def act(
+        self, action: Action, prompt_id: int, heard: Callable[[Answer], None] = lambda _: None
+    ) -> Answer:
+        """Cancelling does not take the action back, so `heard` gets its answer even then."""
         request = PlayRequest()
         act = request.act
         act.request_id, act.prompt_id = secrets.token_urlsafe(9), prompt_id
         act.action.CopyFrom(action)
         if self.finished:
-            return await self._act_by_call(act)
+            heard(answer := await self._act_by_call(act))
+            return answer
         result: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self._unanswered.append(_Unanswered(request, result))
+        self._unanswered.append(_Unanswered(request, result, heard))
         if self._stream:
             self._stream.send(request)
         return await result
@@ -148,7 +154,7 @@ class Follower:
             # Only now is it certain that the prompts which these answer were not rolled back.
             self._stream = stream
             self._link.fail_fast, self._retry.patience = False, math.inf
-            for request, _ in self._unanswered:
+            for request, _, _ in self._unanswered:
                 stream.send(request)
         if news:
             self.announce()
@@ -169,7 +175,8 @@ class Follower:
             self.prompt = None
 
     def _settle(self, answer: Answer) -> None:
-        result = self._unanswered.popleft().result
+        _, result, heard = self._unanswered.popleft()
+        heard(answer)
         if not result.done():
             result.set_result(answer)
 

@@ -8,12 +8,15 @@ from typing import Any, NamedTuple, Self
 from whodunnit.board.v1.board_pb2 import Board
 from whodunnit.notebook.v1 import notebook_pb2
 from whodunnit.notebook.v1.notebook_pb2_grpc import NotebookServiceStub
-from whodunnit.play.v1.play_pb2 import GetBoardRequest, Status, Ticket, WatchRequest
+from whodunnit.play.v1.play_pb2 import Answer, GetBoardRequest, Status, Ticket, WatchRequest
 from whodunnit.play.v1.table_pb2 import Action, Event, Phase, Prompt, Reclaim, Resign, Say, View
 from whodunnit.views import answer
 from whodunnit_client.errors import Refused, WhodunnitError
 from whodunnit_client.sdk.follower import Follower
 from whodunnit_client.sdk.link import Link
+
+_CLOSED = ("", "STALE_PROMPT", "WRONG_PHASE")
+"""The reasons of an answer after which its prompt is no longer open."""
 
 
 class News(NamedTuple):
@@ -165,14 +168,17 @@ class AsyncTable:
         current = follower.prompt
         if current is None or (prompt is not current and prompt != current):
             return 0
+
+        def heard(result: Answer) -> None:
+            if result.reason not in _CLOSED and self._answered is current:
+                self._answered = self._offered = None
+                follower.announce()
+
         self._answered = current
-        result = await follower.act(action, prompt.id)
-        if not result.reason or result.reason in ("STALE_PROMPT", "WRONG_PHASE"):
-            return result.position
-        if self._answered is current:
-            self._answered = self._offered = None
-            follower.announce()
-        raise Refused(result.reason, result.message)
+        result = await follower.act(action, prompt.id, heard)
+        if result.reason not in _CLOSED:
+            raise Refused(result.reason, result.message)
+        return result.position
 
     async def answer(self, prompt: Prompt, kind: str, /, **fields: Any) -> int:
         """Build an action and act, as in answer(prompt, "show", card="rope")."""
