@@ -118,6 +118,22 @@ async def test_leaving_is_safe_to_retry_and_spares_the_successor(api):
         await api.LeaveGame(pb.LeaveGameRequest(**seat(successor)))
 
 
+async def test_a_host_who_removes_himself_can_retry_and_spares_the_successor(api):
+    host = await api.create()
+    heir = await api.join(host)
+    request = pb.RemovePlayerRequest(**seat(host), request_id="1", seat=1)
+    await api.RemovePlayer(request)
+    successor = await api.join(host)
+    await api.RemovePlayer(request)
+    assert (await api.view(successor)).you == 1
+    request.request_id = "2"
+    with refused("UNAUTHENTICATED", "BAD_TOKEN"):
+        await api.RemovePlayer(request)
+
+    await api.LeaveGame(pb.LeaveGameRequest(**seat(heir)))
+    await api.AddBot(pb.AddBotRequest(**seat(successor), request_id="1"))
+
+
 async def test_a_private_table_takes_its_code_and_is_not_listed(api):
     host = await api.create(private=True)
     for code in ("", "wrong"):

@@ -55,15 +55,15 @@ async def arrange(
     result: Callable[[Table], int] = lambda _: 0,
 ) -> int:
     """Carry out a command in the lobby, which is made for the seat that the token has."""
+    # Here a seat can change hands, even by this command, so the receipt goes with the token.
+    asker = int.from_bytes(access.token_hash(token))
+    content = command(0).SerializeToString(deterministic=True)
 
     async def decide(draft: Draft) -> int:
-        seat = access.player(draft.state, token).seat
-        asked = command(seat)
-
         async def deed() -> int:
-            await draft.execute(asked)
+            await draft.execute(command(access.player(draft.state, token).seat))
             return result(draft.table)
 
-        return await draft.once(seat, request_id, asked.SerializeToString(deterministic=True), deed)
+        return await draft.once(asker, request_id, content, deed)
 
     return await game.change(decide)
