@@ -47,6 +47,12 @@ def test_a_player_walks_toward_a_room_and_wins_in_dutch(server):
     assert told.endswith("Je hebt de moord opgelost. Je wint!\n")
 
 
+def test_map_draws_the_board(server):
+    drawn = [whodunnit(*SEEDED, typed=typed(word)) for word in ("board", "Map")]
+    assert drawn[0].count("lounge") == drawn[1].count("lounge") > 0
+    assert "not on offer" not in drawn[1]
+
+
 def test_diamond_city_at_the_prompt(server):
     lines = ["", "1", "", "statement", "table", "notes", "board", "resign", "y"]
     told = whodunnit("play", "diamond-city", "--seed", "1", "--bots", "1", typed=typed(*lines))

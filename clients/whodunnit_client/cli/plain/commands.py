@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _ = translator("cli")
 
-_SYNONYMS = {"?": "help", "exit": "quit"}
+_SYNONYMS = {"?": "help", "exit": "quit", "map": "board"}
 
 
 class Command(NamedTuple):
