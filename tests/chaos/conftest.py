@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.stage import apis, stage  # noqa: F401
 from tests.support.topologies import program_of
 
 

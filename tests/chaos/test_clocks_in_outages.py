@@ -4,27 +4,13 @@ import asyncio
 import time
 from contextlib import contextmanager
 
-import pytest
-
 from tests.support.api import refused, viewer
-from tests.support.stage import both_apis, patiently, redis_down, replicated_stage
+from tests.support.stage import patiently, redis_down
 from whodunnit.play.v1.play_pb2 import GetViewRequest
 
 OUTAGE_SECONDS = 6
 UNNOTICED_SECONDS = 2.5
 """What docs/storage.md says an outage can cost a player."""
-
-
-@pytest.fixture(scope="module")
-def stage(tmp_path_factory):
-    with replicated_stage(tmp_path_factory.mktemp("stage")) as stage:
-        yield stage
-
-
-@pytest.fixture
-async def apis(stage):
-    async with both_apis(stage.cluster) as apis:
-        yield apis
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, contextmanager
 from types import SimpleNamespace
 
 import grpc
+import pytest
 
 from tests.support.api import PATIENCE, connect
 from tests.support.cluster import Cluster
@@ -19,9 +20,10 @@ def two_orchestrators(folder, redis_url, **settings):
         yield cluster
 
 
-@contextmanager
-def replicated_stage(folder):
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory):
     """Commits wait for one replica. A test that breaks something mends it again."""
+    folder = tmp_path_factory.mktemp("stage")
     with (
         RedisServer(folder / "primary", **DURABLE) as redis,
         RedisServer(folder / "replica") as replica,
@@ -29,6 +31,12 @@ def replicated_stage(folder):
         follow(replica, redis)
         with two_orchestrators(folder, redis.url, redis_wait_replicas=1) as cluster:
             yield SimpleNamespace(cluster=cluster, redis=redis, replica=replica)
+
+
+@pytest.fixture
+async def apis(stage):
+    async with both_apis(stage.cluster) as apis:
+        yield apis
 
 
 @contextmanager
