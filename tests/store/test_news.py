@@ -1,8 +1,10 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from tests.support.redis import RedisServer
 from tests.support.relay import Relay
 from tests.support.stage import eventually
+from tests.support.topologies import ask, follow, role
 from whodunnit_server.store import news as news_module
 from whodunnit_server.store.news import News
 
@@ -66,6 +68,27 @@ async def test_a_half_open_subscription_is_replaced(open_store, server, monkeypa
         async with following(store, store.game().keys.channel) as (_, heard):
             relay.swallow_replies()
             await eventually(lambda: len(heard) > 1)
+
+
+async def test_a_subscription_follows_a_hosted_name_to_its_new_primary(
+    open_store, server, tmp_path
+):
+    """The old primary lives on as a replica, and closes no connection."""
+    ask(server, "CONFIG", "SET", "repl-diskless-sync-delay", 0)
+    with RedisServer(tmp_path / "heir") as heir:
+        follow(heir, server)
+        async with Relay(server.port) as name:
+            store = await open_store(f"redis://{name.address}")
+            game = store.game()
+            async with following(store, game.keys.channel) as (_, heard):
+                ask(server, "FAILOVER")
+                await eventually(lambda: role(heir) == "master")
+                name.target_port = heir.port
+                await eventually(lambda: ask(heir, "PUBSUB", "NUMSUB", game.keys.channel)[1])
+                other = await open_store(f"redis://{name.address}")
+                async with following(other, game.keys.channel):
+                    version = await other.commit(game, subscribed=True)
+                    await eventually(lambda: str(version).encode() in heard)
 
 
 async def test_a_seat_is_present_while_it_is_followed(store):

@@ -11,7 +11,7 @@ class Relay:
     """Use it in `async with`. A fault strikes the open connections, and spares later ones."""
 
     def __init__(self, target_port):
-        self._target_port = target_port
+        self.target_port = target_port
         self._links = []
 
     async def __aenter__(self):
@@ -33,7 +33,7 @@ class Relay:
                 writer.transport.abort()
 
     async def _join(self, requests, caller):
-        replies, target = await asyncio.open_connection(LOOPBACK, self._target_port)
+        replies, target = await asyncio.open_connection(LOOPBACK, self.target_port)
         link = SimpleNamespace(deaf=False, writers=(caller, target))
         self._links.append(link)
         await asyncio.gather(

@@ -17,6 +17,7 @@ from whodunnit_server.store.topology import ClusterMembers, Layout, Sentinels, c
 from whodunnit_server.store.url import Address, parse
 
 LOCATE_SECONDS = 0.5
+PROBE_SECONDS = 1.0
 
 
 class Connection:
@@ -34,19 +35,18 @@ class Connection:
         """Set for an instant whenever a shard gets another primary."""
         self._layout: Layout = {}
         self._warned: set[tuple[Address, str]] = set()
-        self._locator: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
         if self._url.topology:
             self._locator = asyncio.create_task(self._keep_locating())
         else:
             await self._adopt(dict.fromkeys(SHARDS, self._url.addresses[0]))
+            self._locator = asyncio.create_task(self._keep_probing())
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self._locator:
-            self._locator.cancel()
-            await asyncio.wait([self._locator])
+        self._locator.cancel()
+        await asyncio.wait([self._locator])
         await close_all(set(self.primaries.values()))
 
     async def run(
@@ -94,6 +94,13 @@ class Connection:
                 await asyncio.sleep(LOCATE_SECONDS)
         finally:
             await guide.close()
+
+    async def _keep_probing(self) -> None:
+        """A primary that became a replica keeps its connections. Only a write finds it out."""
+        shard = SHARDS[0]
+        while True:
+            await asyncio.sleep(PROBE_SECONDS)
+            await self.primaries[shard].send(("DEL", shard.prefix + "nothing"))
 
     async def _adopt(self, layout: Layout) -> None:
         if layout == self._layout:

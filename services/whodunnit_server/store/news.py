@@ -7,6 +7,7 @@ from typing import TypeAlias
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
+from whodunnit_server.refusal import Refusal
 from whodunnit_server.store.connection import Connection
 from whodunnit_server.store.keys import shard_of
 from whodunnit_server.store.lua import Command
@@ -74,6 +75,7 @@ class _Subscription:
         self.confirmed: set[str] = set()
         self._work = asyncio.Event()
         self._silent_beats = 0
+        self._connections = 0
 
     def note(self, channel: str) -> None:
         if channel in self._listeners:
@@ -86,7 +88,10 @@ class _Subscription:
 
     async def keep(self) -> None:
         while True:
-            wire = self._node.new_wire()
+            # The node goes first, since it tells a primary from a replica.
+            while isinstance(await self._node.send(("PING",)), Refusal):
+                await asyncio.sleep(RECONNECT_SECONDS)
+            wire, self._connections = self._node.new_wire(), self._node.connections
             try:
                 async with asyncio.timeout(TIMEOUT_SECONDS):
                     await wire.connect_check_health()
@@ -136,6 +141,8 @@ class _Subscription:
         """A connection that is half open looks like one without news, until it is asked."""
         while self._silent_beats * PING_SECONDS < TIMEOUT_SECONDS:
             await asyncio.sleep(PING_SECONDS)
+            if self._node.connections != self._connections:
+                raise ConnectionError("The subscription may be on a former primary.")
             self._silent_beats += 1
             await _write(wire, [("PING",)])
         raise TimeoutError("The subscription fell silent.")

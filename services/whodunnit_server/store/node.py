@@ -64,6 +64,8 @@ class Node:
     ) -> None:
         """`inspect` gets the reply to INFO on each new connection, and may raise to refuse it."""
         self.address = address
+        self.connections = 0
+        """How many it has made. Behind a hosted name, each may lead to another server."""
         self._options = options | _PLAIN_WIRE
         self._timeout = timeout
         self._inspect = inspect
@@ -126,6 +128,7 @@ class Node:
             (info,) = await self._exchange([("INFO",)])
             if isinstance(info, bytes):
                 self._inspect(self.address, info)
+        self.connections += 1
 
     async def _run(self, calls: Sequence[_Call]) -> list[tuple[_Call, Any]]:
         """Finish the calls, but return those whose replies must wait for replicas."""
