@@ -1,16 +1,18 @@
 """With an orchestrator in this process, where a test can see its heap and break its store."""
 
 import gc
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 
 import pytest
 
-from tests.support.api import connect, refused, seat
+from tests.support.api import connect, onlooker, refused, seat
 from tests.support.stage import eventually
 from whodunnit.play.v1 import play_pb2 as pb
+from whodunnit_server.orchestrator import timekeeper
 from whodunnit_server.orchestrator.answers import Answers
 from whodunnit_server.orchestrator.audience import Audience
+from whodunnit_server.orchestrator.pulse import QUIET_PERIODS
 from whodunnit_server.orchestrator.service import serve
 from whodunnit_server.orchestrator.watcher import Watcher
 from whodunnit_server.runtime.server import listening
@@ -40,6 +42,14 @@ def alive(*kinds):
     return [each for each in gc.get_objects() if type(each) in kinds]
 
 
+async def at_rest(game_id):
+    """Returns the game's audiences once none has a reason left to look in Redis."""
+    audiences = [each for each in alive(Audience) if each.game.keys.id == game_id]
+    await eventually(lambda: all(each.is_subscribed() for each in audiences))
+    await eventually(lambda: not any(each._timer or each._keeper for each in audiences))
+    return audiences
+
+
 async def test_a_commit_whose_reply_is_lost_reaches_the_watchers(orchestrator, monkeypatch):
     async def commit(*arguments, commit=GameStore.commit, **how):
         await commit(*arguments, **how)
@@ -49,10 +59,9 @@ async def test_a_commit_whose_reply_is_lost_reaches_the_watchers(orchestrator, m
         tickets = await api.table()
         async with api.watching(tickets[1]) as ann:
             await ann.until(lambda: ann.status)
-            (audience,) = (a for a in alive(Audience) if a.game.keys.id == tickets[1].game_id)
-            await eventually(audience.is_subscribed)
+            (audience,) = await at_rest(tickets[1].game_id)
             monkeypatch.setattr(audience, "_look_in", lambda _: None)
-            await eventually(lambda: not (audience._timer or audience._keeper))
+            await at_rest(tickets[1].game_id)
             monkeypatch.setattr(GameStore, "commit", commit)
             with refused("UNAVAILABLE", "UNAVAILABLE"):
                 await api.act(tickets[2], HELLO)
@@ -67,6 +76,51 @@ async def test_heartbeats_slow_down_at_a_quiet_table_until_something_happens(orc
             await api.act(tickets[2], HELLO)
             await ann.until(lambda: ann.status.heartbeat_ms == 50)
             assert ann.of_kind("said")
+
+
+@pytest.mark.parametrize("started", [False, True])
+async def test_heartbeats_never_slow_down_at_a_table_with_a_clock(orchestrator, started):
+    async with orchestrator(heartbeat_seconds=0.02) as api:
+        ann = await api.create(players=2, turn_seconds=600)
+        if started:
+            await api.join(ann)
+        call = api.Watch(pb.WatchRequest(**seat(ann)))
+        statuses = [(await call.read()).update.status for _ in range(3 * QUIET_PERIODS)]
+        call.cancel()
+    assert {status.heartbeat_ms for status in statuses} == {20}
+
+
+@pytest.mark.parametrize("change", ["subscribes", "unsubscribes"])
+async def test_an_untold_commit_is_found_when_a_replica(orchestrator, monkeypatch, change):
+    """Around such a change, a commit may take another replica's subscription for its own."""
+
+    async def commit(store, keys, *arguments, commit=GameStore.commit, **how):
+        return await commit(store, keys._replace(channel=f"{keys.channel}:x"), *arguments, **how)
+
+    async with orchestrator() as near, orchestrator() as far, AsyncExitStack() as nearby:
+        tickets = await near.table()
+
+        async def look_on():
+            guest = await nearby.enter_async_context(near.watching(onlooker(tickets[1])))
+            await guest.until(lambda: guest.status)
+
+        async with far.watching(tickets[1]) as ann:
+            await ann.until(lambda: ann.status)
+            if change == "unsubscribes":
+                await look_on()
+            await at_rest(tickets[1].game_id)
+            monkeypatch.setattr(GameStore, "commit", commit)
+            await near.act(tickets[2], HELLO)
+            await (look_on() if change == "subscribes" else nearby.aclose())
+            await ann.until(lambda: ann.of_kind("said"))
+
+
+async def test_a_first_clock_wakes_its_shard(orchestrator, monkeypatch):
+    monkeypatch.setattr(timekeeper, "IDLE_SECONDS", 3600)
+    async with orchestrator() as api:
+        tickets = await api.table(turn_seconds=1, round_limit=1)
+        async with api.watching(tickets[1]) as ann:
+            await ann.until(lambda: ann.of_kind("timed_out"))
 
 
 @pytest.mark.parametrize("ending", ["cancelled", "refused", "game over"])

@@ -40,7 +40,7 @@ def test_a_quiet_table_dozes_off_after_saying_so_and_an_event_wakes_it():
     assert [moment for moment, *_ in beats] == [10, 20, 30, 40, 50, 60, 110, 160, 175, 185]
 
 
-def test_a_table_with_a_running_clock_stays_awake():
+def test_a_table_with_a_clock_stays_awake():
     assert {period for *_, period in beats_of([], 300)} == {10}
 
 

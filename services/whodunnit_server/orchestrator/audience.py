@@ -7,6 +7,7 @@ from contextvars import Context
 from whodunnit.play.v1.errors_pb2 import Reason
 from whodunnit.play.v1.play_pb2 import Status
 from whodunnit.play.v1.record_pb2 import Entry
+from whodunnit.play.v1.table_pb2 import PHASE_OVER
 from whodunnit_server.orchestrator.access import Viewer
 from whodunnit_server.orchestrator.cached_game import CachedGame
 from whodunnit_server.orchestrator.pages import Page
@@ -110,8 +111,9 @@ class Audience:
             watcher.count_beat()
 
     def may_doze(self) -> bool:
+        """With a clock, a client must notice a dead stream in time, also before the start."""
         view = self.game.state.view
-        return not (view.options.turn_seconds and view.prompt.id)
+        return not view.options.turn_seconds or view.phase == PHASE_OVER
 
     def _has(self, viewer: Viewer) -> bool:
         return any(watcher.viewer == viewer for watcher in self.watchers)

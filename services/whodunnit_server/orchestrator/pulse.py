@@ -9,7 +9,7 @@ from typing import Protocol
 ROLL_CALL_PERIODS = 3
 """A beat also finds who left without a word, so even a lively game gets one now and then."""
 QUIET_PERIODS = 6
-"""After so many without an event, a table that has no clock running dozes off."""
+"""After so many without an event, a table without a clock dozes off."""
 DOZING_PERIODS = 5
 """With the default period, that stays under the minute of silence that most proxies allow."""
 EARLY = 0.02

@@ -15,6 +15,7 @@ import { StreamPermit } from "./tabs.js";
 const MISSED_HEARTBEATS = 3;
 const GLANCE_MS = 5000;
 const NEWS_MS = 5000;
+const NAP_MS = 10_000;
 
 export class Follower {
   #cursor = { after: 0, stamp: 0 };
@@ -117,7 +118,9 @@ export class Follower {
   #wake() {
     const suspect = this.#failures || !this.#permit.held;
     this.#permit.claim();
-    if (suspect || Date.now() - this.#heard > this.#heartbeatMs) this.#attempt.abort();
+    // A quiet table's heartbeats are too far apart to wait for.
+    const patience = Math.min(this.#heartbeatMs, NAP_MS);
+    if (suspect || Date.now() - this.#heard > patience) this.#attempt.abort();
   }
 
   /** @param {number} ms */
