@@ -55,6 +55,7 @@ services:
     image: valkey/valkey:9.1.0-alpine
     command: >-
       valkey-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+      --list-compress-depth 1
     read_only: true
     restart: unless-stopped
     volumes: ["games:/data"]

@@ -57,6 +57,8 @@ spec:
             - {{ .Values.redis.appendfsync }}
             - --maxmemory
             - {{ .Values.redis.maxmemory }}
+            - --list-compress-depth
+            - "1"
           env:
             - name: REDISCLI_AUTH
               {{- include "whodunnit.redisPassword" . | nindent 14 }}

@@ -26,6 +26,7 @@ appendonly yes
 appendfsync always
 aof-use-rdb-preamble no
 maxmemory-policy noeviction
+list-compress-depth 1
 """
 
 
