@@ -34,3 +34,8 @@ def test_samples_are_weighed_by_their_actions():
 def test_a_ratio_is_ours_divided_by_theirs_and_needs_its_phase():
     results = {"bytes": {"ours": 300, "peer": 3000, "peer_patches": 1500}}
     assert targets.ratios(results) == {"bytes_vs_peer": 0.1, "bytes_vs_peer_patches": 0.2}
+
+
+def test_a_figure_that_its_phase_did_not_give_is_an_error():
+    with pytest.raises(KeyError):
+        targets.ratios({"bytes": {"ours": 300}})

@@ -21,7 +21,7 @@ def run(name: str, settings: Settings) -> None:
     # gRPC's core writes lines that are not JSON, and reads this when it loads.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _yield_to_running_threads()
+    yield_to_running_threads()
     logs.configure(name, settings.log_level)
     for variable, nearest in unknown_variables().items():
         logs.log.warning("unknown variable ignored", variable=variable, nearest=nearest)
@@ -52,7 +52,7 @@ async def _serve(name: str, settings: Settings) -> None:
     logs.log.info("stopped")
 
 
-def _yield_to_running_threads() -> None:
+def yield_to_running_threads() -> None:
     """gRPC's threads wake each other for every message. Like this, none interrupts the one at work.
 
     A thread that finds a free core still runs at once. Threads inherit it, so it comes first.

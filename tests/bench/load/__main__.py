@@ -20,6 +20,7 @@ PHASES = {
     "crowd": growth.crowd,
     "apart": growth.apart,
     "idle": growth.idle,
+    "clocks": growth.clocks,
     "store": growth.store,
     "start": growth.start,
     "memory": growth.memory,

@@ -17,14 +17,18 @@ def cpu(pace):
         peer.generator() as theirs,
         sides.ours() as ours,
         ours.generator() as own,
-        sides.echo() as echo,
+        sides.echo(tuned=False) as echo,
         echo.generator() as calls,
+        sides.echo(tuned=True) as tuned_echo,
+        tuned_echo.generator() as tuned_calls,
     ):
         both = {"peer": theirs, "ours": own}
         for generator in both.values():
             generator.order("open", tables=TABLES, spread=round(GAME_ACTIONS * min(pace, 1)))
-        calls.play(1)
-        saturated = _in_turns(both | {"echo": calls}, 4 * pace)
+        floors = {"echo": calls, "echo_tuned": tuned_calls}
+        for generator in floors.values():
+            generator.play(1)
+        saturated = _in_turns(both | floors, 4 * pace)
         light = _in_turns(both, 3 * pace, LIGHT_RATE)
         busy = _in_turns(both, 3 * pace, SHARE_OF_PEER * saturated["peer"]["rate"])
         curves = {"peer": [light["peer"], busy["peer"]], "ours": [light["ours"], busy["ours"]]}

@@ -1,4 +1,7 @@
-"""The floor: a unary grpc.aio call that does nothing, on uvloop, and a generator that makes it."""
+"""The floor: a unary grpc.aio call that does nothing, on uvloop, and a generator that makes it.
+
+It has gRPC's defaults or, if `tuned`, the options and the scheduling of our services.
+"""
 
 import asyncio
 import json
@@ -9,15 +12,19 @@ import grpc
 import uvloop
 
 from tests.bench.load.players import obey
+from whodunnit_server.runtime.process import yield_to_running_threads
+from whodunnit_server.runtime.transport import QUIET
 
 MESSAGE = bytes(40)
 
 
-async def serve(address):
+async def serve(address, tuned):
     async def echo(request, _context):
         return request
 
-    server = grpc.aio.server()
+    if tuned:
+        yield_to_running_threads()
+    server = grpc.aio.server(options=QUIET if tuned else [])
     handlers = {"Echo": grpc.unary_unary_rpc_method_handler(echo)}
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler("Floor", handlers)])
     server.add_insecure_port(address)
@@ -26,8 +33,9 @@ async def serve(address):
 
 
 class Callers:
-    def __init__(self, address, in_flight):
+    def __init__(self, address, tuned, in_flight):
         options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+        options += QUIET if tuned else []
         self._channels = [grpc.aio.insecure_channel(address, options) for _ in range(in_flight)]
 
     async def play(self, seconds, rate):

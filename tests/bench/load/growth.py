@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from time import perf_counter, sleep
 
 from redis import Redis
@@ -27,7 +27,10 @@ def age(_pace):
     endless, tables, stretch = {"games": ["cluedo"], "rounds": 1000}, 10, 200
     with sides.ours() as side, side.generator(**endless) as old:
         old.order("open", tables=tables, spread=0)
-        old.order("advance", position=2000)
+        sizes = {}
+        for position in (500, 1000, 2000):
+            old.order("advance", position=position)
+            sizes[position] = max(_game_bytes(side))
         samples = {"young": [], "old": []}
         for turn in range(1, 4):
             with side.generator(**endless) as young:
@@ -35,7 +38,16 @@ def age(_pace):
                 young.order("advance", position=20)
                 samples["young"].append(young.sample("advance", position=20 + stretch))
                 samples["old"].append(old.sample("advance", position=2000 + turn * stretch))
-    return {name: sides.figures(taken) for name, taken in samples.items()}
+    return {name: sides.figures(taken) for name, taken in samples.items()} | {"bytes_at": sizes}
+
+
+def _game_bytes(side):
+    sizes = Counter()
+    with Redis.from_url(side.redis_url) as redis:
+        for kind in ("head", "log", "receipts"):
+            for key in redis.scan_iter(f"whodunnit:*:{kind}:*", count=1000):
+                sizes[key.rpartition(b":")[2]] += redis.memory_usage(key, samples=0)
+    return list(sizes.values())
 
 
 def crowd(pace):
@@ -43,6 +55,7 @@ def crowd(pace):
     # As long as it takes for every kind of beat to come round.
     seconds = ROLL_CALL_PERIODS * HEARTBEAT_SECONDS * pace
     with _playing(1000) as few:
+        few.play(HEARTBEAT_SECONDS)
         before = few.sample("play", seconds=seconds / 2, rate=0)
         with _playing(10_000) as many:
             many.play(HEARTBEAT_SECONDS)
@@ -97,6 +110,17 @@ def idle(_pace):
         }
 
 
+def clocks(_pace):
+    """Unwatched games in which nobody moves, each with a turn clock that has long to run."""
+    cores = {}
+    with sides.ours() as side, side.generator(connections=sides.SEATS, clock=3600) as creator:
+        for games in (0, 1000, 9000):
+            creator.order("create", tables=games)
+            sleep(3)
+            cores[games + max(cores, default=0)] = _cores(side, 10)
+    return {"cores": cores}
+
+
 def _cores(side, seconds):
     before = sum(side.cpu().values())
     sleep(seconds)
@@ -122,14 +146,11 @@ def store(_pace):
         if commits < actions:
             raise sides.BenchError(f"Redis saw {commits} commits of {actions} actions.")
         busiest, count = touched.most_common(1)[0]
-        sizes = Counter()
-        for kind in ("head", "log", "receipts"):
-            for key in redis.scan_iter(f"whodunnit:*:{kind}:*", count=1000):
-                sizes[key.rpartition(b":")[2]] += redis.memory_usage(key, samples=0)
+        sizes = _game_bytes(side)
         return {
             "games": len(sizes),
-            "mean_bytes": sizes.total() / len(sizes),
-            "largest_bytes": max(sizes.values()),
+            "mean_bytes": mean(sizes),
+            "largest_bytes": max(sizes),
             "shards": len({shard_of(name) for name in touched}),
             "busiest_name": busiest,
             "busiest_share": count / commits,
@@ -146,12 +167,12 @@ def memory(pace):
             played += actions
             minutes.append({name: resident_bytes(pid) for name, pid in side.pids.items()})
             print(f"{actions} actions:", {k: v >> 20 for k, v in minutes[-1].items()}, flush=True)
-        totals = [sum(minute.values()) for minute in minutes]
+        growth = {name: minutes[-1][name] / minutes[2][name] for name in side.pids}
         return {
             "actions": played,
             "minutes": minutes,
-            "settled_bytes": totals[2],
-            "end_bytes": totals[-1],
+            "growth": growth,
+            "largest_growth": max(growth.values()),
         }
 
 

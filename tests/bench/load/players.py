@@ -30,11 +30,12 @@ def connect(address):
 
 
 class Table:
-    def __init__(self, game, stubs, rounds):
-        self.game, self.stubs, self.rounds = game, stubs, rounds
+    def __init__(self, game, stubs, rounds, clock):
+        self.game, self.stubs, self.rounds, self.clock = game, stubs, rounds, clock
 
     async def create(self):
         options = options_for(self.game, players=len(self.stubs), round_limit=self.rounds)
+        options.turn_seconds = self.clock
         host, *guests = self.stubs
         request = pb.CreateGameRequest(request_id=_id(), options=options, host={"name": "Host"})
         self.tickets = [(await host.CreateGame(request)).ticket]
@@ -98,14 +99,16 @@ class Table:
 
 
 class Players:
-    def __init__(self, address, others, games, seats, rounds, in_flight, connections=0):
+    def __init__(self, address, others, games, seats, rounds, in_flight, connections=0, clock=0):
         """Each seat has a connection of its own, unless `connections` is how many they share.
 
         Connections go to the address and to any `others` in turn.
         """
         own = map(connect, cycle([address, *others]))
         stubs = cycle(list(islice(own, connections))) if connections else own
-        self._new = (Table(game, list(islice(stubs, seats)), rounds) for game in cycle(games))
+        self._new = (
+            Table(game, list(islice(stubs, seats)), rounds, clock) for game in cycle(games)
+        )
         self._in_flight = in_flight
         self._unwatched = []
         self._idle = asyncio.Queue()
@@ -163,9 +166,11 @@ class Players:
 
         async def arrive():
             for number in range(round(rate * seconds)):
-                if (early := start + number / rate - perf_counter()) > 0:
+                due = start + number / rate
+                if (early := due - perf_counter()) > 0:
                     await asyncio.sleep(early)
-                arrivals.put_nowait(perf_counter())
+                # If the generator was held up, that counts too.
+                arrivals.put_nowait(min(due, perf_counter()))
             for _ in range(self._in_flight):
                 arrivals.put_nowait(0)
 

@@ -32,6 +32,7 @@ IN_FLIGHT = 100
 PATIENCE_SECONDS = 300
 SETTLE_SECONDS = 0.3
 """The peer tells its players first, and saves afterwards."""
+REDIS = {"appendonly": "yes", "appendfsync": "always", "list_compress_depth": 1}
 BOARD = {
     "graph": {square: list(around) for square, around in MANSION.graph.items()},
     "starts": {pawn.suspect: pawn.square for pawn in SET_OUT.pawns},
@@ -121,7 +122,7 @@ def ours(orchestrators=1, **settings):
 
     with (
         TemporaryDirectory() as folder,
-        RedisServer(f"{folder}/redis", appendonly="yes", appendfsync="always") as redis,
+        RedisServer(f"{folder}/redis", **REDIS) as redis,
         Cluster(
             folder,
             redis_url=redis.url,
@@ -171,10 +172,13 @@ def peer(*, postgres, patches=False):
 
 
 @contextmanager
-def echo():
+def echo(*, tuned):
+    def command(port):
+        return _python("echo", port, tuned=tuned, in_flight=IN_FLIGHT)
+
     port = _free_port()
-    with _running(_python("echo", port), port) as server:
-        yield Side(port, {"echo": server.pid}, lambda at: _python("echo", at, in_flight=IN_FLIGHT))
+    with _running(_python("echo", port, tuned=tuned), port) as server:
+        yield Side(port, {"echo": server.pid}, command)
 
 
 @contextmanager

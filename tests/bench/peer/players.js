@@ -116,9 +116,9 @@ const orders = {
     const [start, arrivals, latencies] = [now(), new Queue(), []];
     const arrive = async () => {
       for (const number of range(Math.round(rate * seconds))) {
-        const early = start + number / rate - now();
-        if (early > 0) await sleep(early * 1000);
-        arrivals.put(now());
+        const due = start + number / rate;
+        if (due > now()) await sleep((due - now()) * 1000);
+        arrivals.put(Math.min(due, now()));
       }
       range(inFlight).forEach(() => arrivals.put(0));
     };
