@@ -34,6 +34,9 @@ class Orchestrator:
         return b""
 
     async def watch(self, request):
+        return self._updates(request)
+
+    async def _updates(self, request):
         try:
             yield play_pb2.WatchResponse(update={"events": [{"position": request.after + 1}]})
             await self._answer(request)

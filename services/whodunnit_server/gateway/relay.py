@@ -109,7 +109,8 @@ class _Rpc:
         self._streams.add(call)
         metrics.WATCHERS.inc()
         try:
-            async for response in call:
+            # grpc.aio leaks memory for a read that is cancelled, so that one ends with the call.
+            while isinstance(response := await asyncio.shield(call.read()), Message):
                 yield response
         except grpc.aio.AioRpcError as error:
             raise _translated(error) from None

@@ -34,7 +34,7 @@ class Answers:
         self._actions = actions
         self._watcher = watcher
         self._unsent: list[pb.Answer] = []
-        self._acting = False
+        self._acting = self._closed = False
         self._room = asyncio.Semaphore(UNSENT_ANSWERS)
         self._reader: asyncio.Task[None] | None = None
 
@@ -45,9 +45,11 @@ class Answers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._reader:
+        self._closed = True
+        # grpc.aio leaks memory for a read that is cancelled, so that one ends with the call.
+        if self._reader and self._acting:
             self._reader.cancel()
-            self._reader = None  # Its traceback leads back here.
+        self._reader = None  # Its traceback leads back here.
 
     @property
     def idle(self) -> bool:
@@ -63,17 +65,19 @@ class Answers:
         return pb.PlayResponse(answers=answers).SerializeToString()
 
     def _ended(self, reader: asyncio.Task[None]) -> None:
-        if not reader.cancelled() and (error := reader.exception()):
+        if not reader.cancelled() and (error := reader.exception()) and not self._closed:
             self._watcher.dismiss(error)
 
     async def _read(self, actions: AsyncIterator[pb.PlayRequest]) -> None:
         async for request in actions:
+            if self._closed:
+                return
             if not request.HasField("act"):
                 raise Refusal(
                     Reason.REASON_BAD_REQUEST, "After its first message, a stream takes only acts."
                 )
-            await self._room.acquire()
             self._acting = True
+            await self._room.acquire()
             answer = await self._answer(request.act)
             self._unsent.append(answer)
             self._acting = False
