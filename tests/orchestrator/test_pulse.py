@@ -2,10 +2,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from whodunnit_server.orchestrator.pulse import Pacemaker, Pulse
+from whodunnit_server.orchestrator.pulse import CROWD, Pacemaker, Pulse
 
 
-def beats_of(events, end, *, may_doze=False):
+def beats_of(events, end, *, may_doze=False, crowd_until=-1):
     """Each beat's second, whether it is a heartbeat, and the period that it promises."""
     clock, beats = SimpleNamespace(now=0), []
     listeners = SimpleNamespace(
@@ -14,7 +14,11 @@ def beats_of(events, end, *, may_doze=False):
     )
     pacemaker = Pacemaker(10, lambda: clock.now)
     pulse, due = Pulse(pacemaker, listeners), 0
+    stranger = SimpleNamespace(beat=lambda silent: None, may_doze=lambda: True)
+    crowd = [Pulse(pacemaker, stranger) for _ in range(CROWD if crowd_until >= 0 else 0)]
     for clock.now in range(end):
+        if clock.now == crowd_until:
+            crowd.pop().stop()
         if clock.now in events:
             pulse.stir()
         if clock.now >= due:
@@ -40,8 +44,18 @@ def test_a_quiet_table_dozes_off_after_saying_so_and_an_event_wakes_it():
     assert [moment for moment, *_ in beats] == [10, 20, 30, 40, 50, 60, 110, 160, 175, 185]
 
 
+def test_in_a_crowd_a_table_dozes_after_saying_so_and_until_the_crowd_has_gone():
+    assert beats_of([25, 45, 105, 115], 130, may_doze=True, crowd_until=110) == [
+        (10, True, 50),
+        (45, False, 50),
+        (95, True, 50),
+        (115, True, 10),
+        (125, True, 10),
+    ]
+
+
 def test_a_table_with_a_clock_stays_awake():
-    assert {period for *_, period in beats_of([], 300)} == {10}
+    assert {period for *_, period in beats_of([], 300, crowd_until=150)} == {10}
 
 
 def test_a_stopped_pulse_beats_no_more_and_holds_up_no_other():

@@ -10,6 +10,8 @@ ROLL_CALL_PERIODS = 3
 """A beat also finds who left without a word, so even a lively game gets one now and then."""
 QUIET_PERIODS = 6
 """After so many without an event, a table without a clock dozes off."""
+CROWD = 2000
+"""With more watched games than this it dozes at once, or heartbeats would crowd out the moves."""
 DOZING_PERIODS = 5
 """With the default period, that stays under the minute of silence that most proxies allow."""
 EARLY = 0.02
@@ -37,6 +39,10 @@ class Pacemaker:
         while True:
             await asyncio.sleep(self.tick() - self.clock())
 
+    @property
+    def crowded(self) -> bool:
+        return sum(map(len, self.queues.values())) > CROWD
+
     def tick(self) -> float:
         """Beat where that is due, and return when to tick again."""
         now = self.clock()
@@ -62,24 +68,26 @@ class Pulse:
 
     def stir(self) -> None:
         now = self._stirred = self._pacemaker.clock()
-        if self.period != self._pacemaker.period:
+        if self.period > self._pacemaker.period and not self._dozes(now):
             self.beat(now)  # At once, for the clients to learn the period.
             return
         self._queue_up(self.period, now)
-        if now >= self._beaten + ROLL_CALL_PERIODS * self.period:
+        if now >= self._beaten + ROLL_CALL_PERIODS * self._pacemaker.period:
             self._beaten = now
             self._listeners.beat(silent=False)
 
     def beat(self, now: float) -> None:
-        usual = self._pacemaker.period
-        dozes = round((now - self._stirred) / usual) >= QUIET_PERIODS and self._listeners.may_doze()
-        self._queue_up(usual * DOZING_PERIODS if dozes else usual, now)
+        self._queue_up(self._pacemaker.period * (DOZING_PERIODS if self._dozes(now) else 1), now)
         self._beaten = now
         self._listeners.beat(silent=True)
 
     def stop(self) -> None:
         del self._pacemaker.queues[self.period][self]
         del self._listeners  # or only the cycle collector could free the two
+
+    def _dozes(self, now: float) -> bool:
+        quiet = round((now - self._stirred) / self._pacemaker.period) >= QUIET_PERIODS
+        return (quiet or self._pacemaker.crowded) and self._listeners.may_doze()
 
     def _queue_up(self, period: float, now: float) -> None:
         queues = self._pacemaker.queues

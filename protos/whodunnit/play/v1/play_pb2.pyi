@@ -1101,7 +1101,7 @@ class Status(_message.Message):
     """With a clock: the time left on the open prompt. A new prompt starts with the table's full time."""
     heartbeat_ms: _builtins.int
     """A stream is never silent for much longer than this. After three times as long, reconnect.
-    It grows while nothing happens at a table without a clock, so use the latest.
+    At a table without a clock it grows when play is quiet or the server crowded, so use the latest.
     """
     @_builtins.property
     def away(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
