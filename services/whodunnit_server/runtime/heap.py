@@ -1,18 +1,27 @@
-"""When Python's cycle collector runs.
+"""Keeps the heap from growing under a steady load, without long pauses.
 
-Counting references frees nearly all that a request or a stream makes. Left to itself, the collector
-would walk the whole heap whenever a quarter of it is new, which takes seconds with 20,000 streams.
+Counting references frees nearly all that a request or a stream makes. Left to itself, the cycle
+collector would walk the whole heap whenever a quarter of it is new: seconds, with 20,000 streams.
 """
 
 import asyncio
+import ctypes
 import gc
 import sys
+from contextlib import suppress
 
 YOUNG_SHARE = 0.1
 """Young objects are collected when they have added so much to the heap."""
 FULL_GROWTH = 1.5
 NEVER = 2**30
 CHECK_SECONDS = 5.0
+M_ARENA_MAX = -8
+
+
+def share_one_arena() -> None:
+    """glibc would give each of gRPC's threads its own, and each would keep its peak for ever."""
+    with suppress(AttributeError):  # another C library
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def settle() -> None:
@@ -27,6 +36,8 @@ async def keep_tidy() -> None:
     settled = sys.getallocatedblocks()
     while True:
         await asyncio.sleep(CHECK_SECONDS)
+        # grpc.aio leaves a small cycle for every call. Left for minutes, they fragment the heap.
+        gc.collect(1)
         blocks = sys.getallocatedblocks()
         if blocks > FULL_GROWTH * settled:
             gc.collect()

@@ -22,6 +22,7 @@ def run(name: str, settings: Settings) -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     yield_to_running_threads()
+    heap.share_one_arena()
     logs.configure(name, settings.log_level)
     for variable, nearest in unknown_variables().items():
         logs.log.warning("unknown variable ignored", variable=variable, nearest=nearest)
