@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean, median
@@ -85,10 +86,13 @@ def idle(_pace):
     """Games in which nobody moves: unwatched, then with a connection and a stream for each seat."""
     games = WATCHERS // sides.SEATS
     with sides.ours() as side, side.generator() as load:
-        orchestrator, cores = side.pids["orchestrator"], {"empty": _cores(side, 10)}
+        orchestrator, cores = side.pids["orchestrator"], {}
         with side.generator(connections=sides.SEATS) as creator:
             creator.order("create", tables=games)
-        cores["unwatched"] = _cores(side, 10)
+        # Side by side, since a machine's drift is larger than what is looked for.
+        with sides.ours() as empty, ThreadPoolExecutor() as pool:
+            sleep(HEARTBEAT_SECONDS)
+            cores["empty"], cores["unwatched"] = pool.map(_cores, (empty, side), (30, 30))
         before = resident_bytes(orchestrator)
         load.order("create", tables=games)
         connected = resident_bytes(orchestrator)
