@@ -2,7 +2,7 @@
 
 from math import ceil, log10
 
-WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 720, 380, 60, 40, 690, 330
+WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 720, 380, 72, 40, 690, 330
 SIDES = {"ours": ("Whodunnit", "#0b6bcb"), "peer": ("boardgame.io on PostgreSQL", "#c2410c")}
 
 
