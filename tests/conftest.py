@@ -1,9 +1,15 @@
 import os
+import signal
 
 import pytest
 
 from tests.support.cluster import Cluster
 from tests.support.redis import RedisServer
+
+
+def pytest_configure():
+    # A shell starts a background job with Ctrl-C ignored, and every child would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
