@@ -4,7 +4,7 @@
 NODE_BIN := node_modules/.bin
 
 test-browser: lint-browser .venv/.browser ## Play both games in a browser
-	$(BIN)/pytest tests/browser
+	$(BIN)/pytest -n 2 tests/browser
 
 lint-browser: .venv/.dev clients/node_modules/.package-lock.json
 	@mkdir -p .tools
